@@ -1,0 +1,48 @@
+#pragma once
+#include "vouch/Model/TransitionSystem.h"
+#include "vouch/Solver/Solver.h"
+
+namespace vouch {
+
+/// How far a search has come, for the progress line and for an `unknown` verdict.
+struct Progress {
+  /// No check fails within this many turns of each loop, or cycles of a circuit.
+  std::optional<uint64_t> BugFreeDepth;
+  /// The loop or call that has taken the most work, such as "the loop at ring.c:12".
+  std::string Costliest;
+};
+
+/// What an engine works on, and its line to the outside. Engines never print.
+class Problem {
+public:
+  Problem(const Cfa &Automaton, SolverKind Solver) : Automaton(Automaton), Solver(Solver) {}
+  virtual ~Problem() = default;
+
+  const Cfa &cfa() const { return Automaton; }
+  SolverKind solverKind() const { return Solver; }
+
+  /// Built on first use. Null if the CFA has no transition system.
+  const SystemView *view() {
+    if (!View)
+      View = SystemView::create(Automaton);
+    return View->get();
+  }
+
+  virtual void report(const Progress &Reached) {}
+
+private:
+  const Cfa &Automaton;
+  SolverKind Solver;
+  std::optional<std::unique_ptr<SystemView>> View;
+};
+
+// Each engine works until it decides or its budget is spent. A trace is one of `cfa()`, and a
+// certificate is about `view()->system()`.
+
+/// Bounded model checking of the CFA, with bounds that grow by themselves.
+Verdict runBmc(Problem &Task, const Budget &Limit);
+
+/// k-induction on the transition system, strengthened with intervals.
+Verdict runKInduction(Problem &Task, const Budget &Limit);
+
+} // namespace vouch

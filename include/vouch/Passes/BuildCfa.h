@@ -1,0 +1,36 @@
+#pragma once
+#include "vouch/Model/Cfa.h"
+#include <llvm/IR/PassManager.h>
+
+namespace vouch {
+
+/// Translates prepared IR (see Intrinsics.h), and leaves it unchanged.
+///
+/// Events carry the sites of `numberSites(M)`. A value of type `i1` is a Bool, and a pointer is
+/// its offset within its object, or its address if it points to none.
+/// - `Input`: the result of a `nondet` call.
+/// - `Assign`: the operand of an `observe` call, or the value of a store.
+/// - `Branch`: the condition of a branch or switch.
+/// - `Read`: the result of a load. Replay takes the values of uninitialised bytes from these.
+/// - `Allocate`: at a `ptrtoint`, the address of the object that the operand points into.
+Cfa buildCfa(const llvm::Module &M);
+
+/// The check that each `check`, `monitor` and `recur` call has in `buildCfa(M)` is the one equal
+/// to its `checkOf`.
+
+/// Removes code that cannot affect any check. Every instruction that stays keeps its site.
+struct SlicePass : llvm::PassInfoMixin<SlicePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Prints the memory regions of prepared IR.
+struct PrintRegionsPass : llvm::PassInfoMixin<PrintRegionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Prints the CFA of prepared IR.
+struct PrintCfaPass : llvm::PassInfoMixin<PrintCfaPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+} // namespace vouch

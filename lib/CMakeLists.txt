@@ -1,0 +1,22 @@
+vouch_layer(Support PRECOMPILED Core LINKS LLVMSupport)
+
+vouch_layer(Term PRECOMPILED Core USES Support LINKS ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+
+vouch_layer(Circuit PRECOMPILED Core USES Term)
+
+vouch_layer(Solver PRECOMPILED Core USES Circuit LINKS ${CADICAL_LIBRARY} z3::libz3)
+
+vouch_layer(Model PRECOMPILED Core USES Solver)
+
+vouch_layer(Evidence PRECOMPILED Core USES Model)
+
+vouch_layer(Engine PRECOMPILED Core USES Evidence)
+
+vouch_layer(Passes PRECOMPILED IR USES Model LINKS LLVMPasses LLVMIRReader)
+
+vouch_layer(Frontend PRECOMPILED IR USES Passes Evidence
+  LINKS clangCodeGen clangFrontend clangDriver LLVMLinker)
+
+vouch_layer(Report PRECOMPILED Core USES Model)
+
+vouch_layer(Driver PRECOMPILED Core USES Engine Frontend Report LINKS CLI11::CLI11)

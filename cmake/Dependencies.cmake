@@ -9,6 +9,9 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 # LLVM and Clang are linked statically, because loading their shared libraries takes longer than
 # verifying a small program. Clang's archives name the shared LLVM as a dependency; drop that.
 foreach(Target IN LISTS CLANG_EXPORTED_TARGETS)
+  if(NOT TARGET ${Target})
+    continue()
+  endif()
   get_target_property(Dependencies ${Target} INTERFACE_LINK_LIBRARIES)
   if(Dependencies)
     list(FILTER Dependencies EXCLUDE REGEX "^(\\$<LINK_ONLY:)?LLVM>?$")

@@ -122,8 +122,8 @@ SourcePosition positionOf(const DILocation *Location) {
   return {Location->getFilename().str(), Location->getLine(), Location->getColumn()};
 }
 
-DenseMap<const Instruction *, uint32_t> numberSites(const Module &M) {
-  DenseMap<const Instruction *, uint32_t> Sites;
+SiteMap numberSites(const Module &M) {
+  SiteMap Sites;
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       Sites.try_emplace(&I, Sites.size());

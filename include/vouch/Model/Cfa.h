@@ -73,7 +73,7 @@ struct Location {
   /// includes the branches and assumptions that precede the check.
   std::vector<CheckCondition> Failures;
   /// A liveness check fails if an endless execution makes each of its conditions true again and
-  /// again. Those with the same position among a check's conditions count as one.
+  /// again. All conditions of one check are at one location.
   std::vector<CheckCondition> Recurrences;
   /// No edge is taken unless this holds. Never null.
   Term Assumption;

@@ -32,6 +32,8 @@ struct Check {
   std::string Scope;
   /// What a failure means, such as "division by zero".
   std::string Message;
+
+  auto operator<=>(const Check &) const = default;
 };
 
 /// An index into `Cfa::Checks`. Transformations keep these.

@@ -1,24 +1,23 @@
 #pragma once
 #include "vouch/Model/Cfa.h"
+#include "vouch/Passes/Intrinsics.h"
 #include <llvm/IR/PassManager.h>
 
 namespace vouch {
 
 /// Translates prepared IR (see Intrinsics.h), and leaves it unchanged.
 ///
-/// Events carry the sites of `numberSites(M)`. A value of type `i1` is a Bool, and a pointer is
-/// its offset within its object, or its address if it points to none.
+/// Events carry their instruction's number in \p Sites, which may date from before slicing. A
+/// value of type `i1` is a Bool, and a pointer is its offset within its object, or its address if
+/// it points to none. Calls whose `checkOf` is equal share one check.
 /// - `Input`: the result of a `nondet` call.
 /// - `Assign`: the operand of an `observe` call, or the value of a store.
 /// - `Branch`: the condition of a branch or switch.
 /// - `Read`: the result of a load. Replay takes the values of uninitialised bytes from these.
 /// - `Allocate`: at a `ptrtoint`, the address of the object that the operand points into.
-Cfa buildCfa(const llvm::Module &M);
+Cfa buildCfa(const llvm::Module &M, const SiteMap &Sites);
 
-/// The check that each `check`, `monitor` and `recur` call has in `buildCfa(M)` is the one equal
-/// to its `checkOf`.
-
-/// Removes code that cannot affect any check. Every instruction that stays keeps its site.
+/// Removes code that cannot affect any check.
 struct SlicePass : llvm::PassInfoMixin<SlicePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };

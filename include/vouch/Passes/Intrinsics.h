@@ -92,6 +92,7 @@ const llvm::DILocation *userLocation(const llvm::DILocation *Location);
 SourcePosition positionOf(const llvm::DILocation *Location);
 
 /// Numbers the instructions of a module in order, and so relates a CFA's events to them.
-llvm::DenseMap<const llvm::Instruction *, uint32_t> numberSites(const llvm::Module &M);
+using SiteMap = llvm::DenseMap<const llvm::Instruction *, uint32_t>;
+SiteMap numberSites(const llvm::Module &M);
 
 } // namespace vouch

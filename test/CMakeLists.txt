@@ -23,3 +23,5 @@ foreach(Layer Support Term Circuit Solver Model Evidence Engine Report)
     add_dependencies(unit-tests ${Layer}Tests)
   endif()
 endforeach()
+
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)

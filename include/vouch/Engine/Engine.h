@@ -30,6 +30,14 @@ public:
 
   virtual void report(const Progress &Reached) {}
 
+  /// Offers the other engines a formula over the state variables of `view()->system()` that is
+  /// proved to hold in every reachable state. Together with the invariants received so far, it
+  /// must be inductive, so that it can be part of their certificates.
+  virtual void publish(Term Invariant) {}
+
+  /// The invariants that other engines have published since the last call.
+  virtual std::vector<Term> receive() { return {}; }
+
 private:
   const Cfa &Automaton;
   SolverKind Solver;

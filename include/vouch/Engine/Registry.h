@@ -1,0 +1,47 @@
+// The engines by name, and which of them `auto` runs. Both are tables in Registry.cpp.
+#pragma once
+#include "vouch/Engine/Engine.h"
+
+namespace vouch {
+
+/// The structure of a CFA, from which its schedule is chosen.
+struct Shape {
+  /// Some execution may visit a location twice, by a loop or by recursion.
+  bool HasCycles = false;
+  /// There is one procedure, and only one of its locations lies on a cycle.
+  bool IsSingleLoop = false;
+  bool HasFailures = false;
+  bool HasRecurrences = false;
+  bool HasArrays = false;
+  /// Some variable is an Int or a Real.
+  bool HasNumbers = false;
+  /// Every variable is a Bool or a single bit.
+  bool IsBitLevel = false;
+};
+
+Shape shapeOf(const Cfa &Automaton);
+
+using EngineFunction = Verdict (*)(Problem &, const Budget &);
+
+/// One worker of the portfolio.
+struct Strategy {
+  /// For reports, and for `--engine`. Several strategies may share a name.
+  llvm::StringLiteral Name;
+  EngineFunction Run;
+  /// The worker's share of the time under `auto`, relative to the others'. With a weight of zero
+  /// it runs only when `--engine` names it.
+  unsigned (*Weight)(const Shape &);
+};
+
+struct ScheduledStrategy {
+  const Strategy *Chosen;
+  unsigned Weight;
+};
+
+/// The names that `--engine` takes, beginning with `auto`.
+std::vector<std::string> engineNames();
+
+/// The workers for \p Engine, in the order in which they start. The first gets a head start.
+std::vector<ScheduledStrategy> scheduleFor(llvm::StringRef Engine, const Shape &Structure);
+
+} // namespace vouch

@@ -1,14 +1,26 @@
 #pragma once
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 
 namespace vouch {
+
+/// A steady clock that stands still while the portfolio has paused this process.
+struct RunningClock : std::chrono::steady_clock {
+  /// In a worker, the ticks that it has spent paused. The portfolio keeps them in shared memory.
+  static inline const std::atomic<rep> *Paused = nullptr;
+
+  static time_point now() {
+    time_point Now = steady_clock::now();
+    return Paused ? Now - duration(Paused->load()) : Now;
+  }
+};
 
 /// The time by which a piece of work should give up. Workers are also killed from outside, so
 /// polling is needed only where giving up leads to something else being tried.
 class Budget {
 public:
-  using Clock = std::chrono::steady_clock;
+  using Clock = RunningClock;
 
   /// No limit.
   Budget() = default;

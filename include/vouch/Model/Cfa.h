@@ -2,7 +2,8 @@
 //
 // A state is a location, a call stack and a value for each variable. One step reads the location's
 // inputs, and may then fail checks and take an edge. Every term of a location speaks of the
-// values at the start of the step. Given the inputs, a step is deterministic.
+// values at the start of the step. Given the inputs, a step is deterministic. A variable, or an
+// element of an array, is assigned before its value can matter; until then it may be taken as any.
 #pragma once
 #include "vouch/Model/Check.h"
 #include "vouch/Term/Term.h"
@@ -25,6 +26,11 @@ struct Input {
   /// the names before it, so a search may take any one such value for all of them.
   bool NamesObject = false;
 };
+
+/// Names from here on are greater than those that the automaton gives out by itself.
+inline constexpr uint64_t FirstObjectName = uint64_t(1) << 24;
+/// An array index wider than this is an object's name in this many bits, and then an offset.
+inline constexpr unsigned ObjectBits = 64;
 
 /// Runs a procedure between an edge's updates and its target.
 struct Call {
@@ -88,7 +94,7 @@ struct Procedure {
   LocationId Entry = 0;
   /// Reaching the exit returns to the caller. It has no inputs, failures or edges.
   LocationId Exit = 0;
-  /// Each activation has its own locals. They are assigned before they are read.
+  /// Each activation has its own locals.
   std::vector<Term> Locals;
   /// Both among the locals.
   std::vector<Term> Parameters;
@@ -99,10 +105,13 @@ struct Cfa {
   std::vector<Location> Locations;
   /// Execution starts in the first procedure, which has no parameters and is never called.
   std::vector<Procedure> Procedures;
-  /// The variables that all procedures share. They start with arbitrary values.
+  /// The variables that all procedures share.
   std::vector<Term> Globals;
   std::vector<Check> Checks;
   std::vector<SourcePosition> Positions;
+  /// An endless execution could go wrong without failing a check, as when it loses a heap block.
+  /// The automaton is then safe only if every execution ends.
+  bool MustExhaust = false;
 
   const Procedure &main() const { return Procedures.front(); }
 };

@@ -10,7 +10,7 @@ struct Trace {
   using Step = std::vector<Assignment>;
 
   CheckId Check = 0;
-  /// The values that globals start with.
+  /// In a trace of a transition system: its initial inputs, and the states that start anyhow.
   std::vector<Assignment> Initial;
   /// One for each visit of a location other than an exit. The last one fails the check.
   std::vector<Step> Steps;

@@ -47,7 +47,7 @@ enum class Op : uint8_t {
   SMulOverflows,
   UMulOverflows,
 
-  // Int and Real.
+  // Int and Real. Dividing by zero gives zero, and leaves the dividend as the remainder.
   LessEqual,
   Div,
   Mod,
@@ -76,7 +76,8 @@ enum class Op : uint8_t {
   /// (Old, Start, Count, Source, SourceStart): Old, except that the Count elements from Start on
   /// are Source's from SourceStart on. Indices are bit-vectors of one width, and wrap.
   Splice,
-  /// (Index, Body): the array whose element at the variable Index is Body.
+  /// (Index, Body): the array whose element at the variable Index is Body. All lambdas of one index
+  /// sort share that variable, so a lambda's body never mentions the index of one around it.
   Lambda,
 };
 
@@ -86,7 +87,13 @@ class Term {
 public:
   struct Node {
     Op Operator;
-    uint8_t OperandCount;
+    uint8_t OperandCount : 7;
+    /// Whether the index of a `Lambda` occurs here outside any `Lambda`.
+    uint8_t IsOpen : 1;
+    /// How many leaves this has if it is a constant or a small tree of `Ite`s of them, else 0.
+    uint8_t Leaves;
+    /// How many of a bit-vector's lowest bits are known to be zero.
+    uint8_t LowZeros;
     Sort Type;
     uint32_t Id;
     uint32_t Parameter;

@@ -1,0 +1,109 @@
+// Int and Real. Sums are in the normal form of Linear.h. A comparison has a sum with coprime
+// integer coefficients on the left and a constant on the right.
+#include "Rewrite.h"
+#include "vouch/Term/Linear.h"
+
+using namespace llvm;
+
+namespace vouch {
+namespace {
+
+/// \p Result as a rewrite, unless it is \p A as it stands.
+Rewrite ifChanged(Rule Name, const Application &A, Term Result) {
+  bool IsSame = Result.op() == A.Operator && Result.operands() == A.Operands;
+  return {Name, IsSame ? Term() : Result};
+}
+
+Term compare(Op Operator, LinearSum Sum, Sort Type) {
+  bool IsEquation = Operator == Op::Equal;
+  if (Sum.isConstant())
+    return mkBool(IsEquation ? Sum.Constant == 0 : Sum.Constant <= 0);
+  // The first coefficient is made positive where that can be done: s <= c is not -s <= -c - 1.
+  bool IsInteger = Type == Sort::integer();
+  bool Flips = Sum.Summands[0].Coefficient < 0 && (IsEquation || IsInteger);
+  Sum.scale(Sum.primitiveFactor());
+  mpq_class Bound = -std::exchange(Sum.Constant, 0);
+  if (IsInteger && Bound.get_den() != 1) {
+    if (IsEquation)
+      return mkFalse();
+    Bound = floorOf(Bound);
+  }
+  if (Flips) {
+    Sum.scale(-1);
+    Bound = -Bound - (IsEquation ? 0 : 1);
+  }
+  auto &Parts = Sum.Summands;
+  if (IsEquation && Bound == 0 && Parts.size() == 2 && Parts[0].Coefficient == 1 &&
+      Parts[1].Coefficient == -1)
+    return intern({Op::Equal, Sort::boolean(), {Parts[0].Atom, Parts[1].Atom}});
+  Term Test = intern({Operator, Sort::boolean(), {Sum.toTerm(Type), mkNumber(Type, Bound)}});
+  return Flips && !IsEquation ? mkNot(Test) : Test;
+}
+
+Rewrite rewriteProduct(const Application &A) {
+  if (A[1].isConstant()) {
+    LinearSum Sum = LinearSum::of(A[0]);
+    Sum.scale(A[1].rational());
+    return ifChanged(Rule::LinearMultiple, A, Sum.toTerm(A.Type));
+  }
+  return {};
+}
+
+Rewrite rewriteQuotient(const Application &A) {
+  if (!A[1].isConstant())
+    return {};
+  const mpq_class &Divisor = A[1].rational();
+  bool IsQuotient = A.Operator == Op::Div;
+  if (Divisor == 0)
+    return {Rule::NumberDividedByZero, IsQuotient ? A[1] : A[0]};
+  if (A.Type == Sort::real())
+    return {Rule::RealQuotient, mkMul(A[0], mkNumber(A.Type, 1 / Divisor))};
+  if (Divisor < 0) {
+    Term Result = mkApply(A.Operator, A.Type, {A[0], mkNeg(A[1])});
+    return {Rule::NegativeDivisor, IsQuotient ? mkNeg(Result) : Result};
+  }
+  // The dividend is Divisor * Whole + Rest.
+  LinearSum Sum = LinearSum::of(A[0]), Whole, Rest;
+  for (const auto &[Atom, Coefficient] : Sum.Summands)
+    if (mpq_class Ratio = Coefficient / Divisor; Ratio.get_den() == 1)
+      Whole.Summands.push_back({Atom, Ratio});
+    else
+      Rest.Summands.push_back({Atom, Coefficient});
+  Whole.Constant = floorOf(Sum.Constant / Divisor);
+  Rest.Constant = Sum.Constant - Whole.Constant * Divisor;
+  if (Whole == LinearSum())
+    return {};
+  Term Result = mkApply(A.Operator, A.Type, {Rest.toTerm(A.Type), A[1]});
+  return {Rule::DividendMultiples, IsQuotient ? mkAdd(Whole.toTerm(A.Type), Result) : Result};
+}
+
+} // namespace
+
+Rewrite rewriteNumbers(const Application &A) {
+  switch (A.Operator) {
+  case Op::Add: {
+    LinearSum Sum = LinearSum::of(A[0]);
+    Sum.add(LinearSum::of(A[1]));
+    return {Rule::LinearSum, Sum.toTerm(A.Type)};
+  }
+  case Op::Neg:
+    return {Rule::LinearNegation, LinearSum::difference(mkZero(A.Type), A[0]).toTerm(A.Type)};
+  case Op::Mul:
+    return rewriteProduct(A);
+  case Op::Equal:
+    return ifChanged(Rule::LinearEquation, A,
+                     compare(A.Operator, LinearSum::difference(A[0], A[1]), A[0].sort()));
+  case Op::LessEqual:
+    return ifChanged(Rule::LinearInequality, A,
+                     compare(A.Operator, LinearSum::difference(A[0], A[1]), A[0].sort()));
+  case Op::Div:
+  case Op::Mod:
+    return rewriteQuotient(A);
+  case Op::ToInt:
+    return {Rule::IntegerRoundTrip, A[0].op() == Op::ToReal ? A[0][0] : Term()};
+  default:
+    return {};
+  }
+}
+
+} // namespace vouch

@@ -1,7 +1,39 @@
 #pragma once
+#include "vouch/Model/Step.h"
 #include "vouch/Model/Verdict.h"
 
 namespace vouch {
+
+/// One concrete execution of a CFA, a step at a time.
+class Execution {
+public:
+  explicit Execution(const Cfa &Automaton);
+  Execution(const Execution &) = delete;
+
+  LocationId location() const { return At; }
+  /// Starts the next step, with these values for its inputs and zero for the others.
+  void begin(llvm::ArrayRef<Assignment> Inputs);
+  /// The value of a term of the current location.
+  Term valueOf(Term T);
+  bool fails(CheckId Check);
+  /// Ends the step, and returns from the procedures that this completes. Gives the number of the
+  /// edge taken, or nothing if the execution ends here.
+  std::optional<unsigned> advance();
+
+private:
+  struct Frame {
+    const Edge *From;
+    Variables CallerLocals;
+  };
+
+  const Cfa &Automaton;
+  StepEvaluator Evaluator;
+  Valuation State;
+  LocationId At;
+  std::vector<Frame> Stack;
+  TermMap InputValues;
+  std::function<Value(Term)> ReadInput;
+};
 
 /// Called before each step takes its edge. \p ValueOf evaluates the location's terms.
 using StepObserver =

@@ -26,9 +26,13 @@ struct TransitionSystem {
   std::vector<CheckCondition> Recurrences;
   /// The state variable that numbers the locations of the flat CFA. Null if there is one loop.
   Term Counter;
+  /// The locations of the flat CFA at which a state can be.
+  std::vector<LocationId> Locations;
 
   /// Whether a step fails any check.
   Term fails() const;
+  /// Whether the state is at a location of the flat CFA.
+  Term isAt(LocationId At) const;
 };
 
 /// A CFA as a transition system, with the way back.
@@ -38,13 +42,16 @@ public:
   static std::unique_ptr<SystemView> create(const Cfa &Original);
   virtual ~SystemView() = default;
 
-  /// One procedure without calls, with a location for each loop head.
+  /// One procedure without calls, with a location for each loop head. The entry is location
+  /// zero, and all variables are locals.
   virtual const Cfa &flat() const = 0;
   virtual const TransitionSystem &system() const = 0;
 
   /// Carries a trace of the system back to the original CFA. Its `Initial` gives the initial
   /// inputs and the states that start with arbitrary values.
   virtual Trace lift(const Trace &OfSystem) const = 0;
+  /// Likewise for a trace of `flat()`.
+  virtual Trace liftFlat(const Trace &OfFlat) const = 0;
 };
 
 } // namespace vouch

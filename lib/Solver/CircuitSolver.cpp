@@ -1,0 +1,74 @@
+#include "vouch/Solver/CircuitSolver.h"
+#include "vouch/Support/Statistics.h"
+#include <cadical.hpp>
+
+namespace vouch {
+namespace {
+
+class Deadline : public CaDiCaL::Terminator {
+public:
+  explicit Deadline(const Budget &Limit) : Limit(Limit) {}
+  bool terminate() override { return Limit.isSpent(); }
+
+private:
+  const Budget &Limit;
+};
+
+} // namespace
+
+CircuitSolver::CircuitSolver(const Aig &Graph)
+    : CnfEncoder(Graph), Graph(Graph), Core(std::make_unique<CaDiCaL::Solver>()) {
+  Core->set("quiet", 1);
+  // Profiling reads the process clock, a system call, several times a query.
+  Core->set("profile", 0);
+  // The search for lucky phases passes over the whole formula at each query.
+  Core->set("lucky", 0);
+  // Zeros make short traces, and switch most of a circuit off.
+  Core->set("phase", 0);
+}
+
+CircuitSolver::~CircuitSolver() = default;
+
+void CircuitSolver::emit(llvm::ArrayRef<int> Clause) {
+  for (int Number : Clause)
+    Core->add(Number);
+  Core->add(0);
+}
+
+Satisfiability CircuitSolver::solve(WordRef Assumptions, const Budget &Limit, int Conflicts) {
+  Values.clear();
+  for (Literal Assumption : Assumptions)
+    encode(Assumption);
+  for (Literal Assumption : Assumptions)
+    Core->assume(lookup(Assumption));
+  PhaseTimer Timer("sat");
+  Deadline Stop(Limit);
+  if (Limit.isLimited())
+    Core->connect_terminator(&Stop);
+  Core->limit("conflicts", Conflicts);
+  int Status = Core->solve();
+  Core->disconnect_terminator();
+  if (Status == CaDiCaL::UNKNOWN)
+    return Satisfiability::Unknown;
+  return Status == CaDiCaL::SATISFIABLE ? Satisfiability::Sat : Satisfiability::Unsat;
+}
+
+bool CircuitSolver::value(Literal Signal) {
+  Values.resize(Graph.size());
+  auto Known = [&](Literal A) { return (Values[A.node()] == Truth::True) != A.isNegated(); };
+  auto IsDone = [&](uint32_t Node) {
+    if (Values[Node] == Truth::Open)
+      if (int Variable = lookup({Node, false}); Variable != 0 && Variable <= Core->vars())
+        Values[Node] = Core->val(Variable) > 0 ? Truth::True : Truth::False;
+    return Values[Node] != Truth::Open;
+  };
+  Graph.walk(Signal.node(), IsDone, [&](uint32_t Node) {
+    bool Value = Graph.isAnd(Node) && Known(Graph.left(Node)) && Known(Graph.right(Node));
+    Values[Node] = Value ? Truth::True : Truth::False;
+  });
+  return Known(Signal);
+}
+
+bool CircuitSolver::failed(Literal Assumption) { return Core->failed(lookup(Assumption)); }
+
+} // namespace vouch

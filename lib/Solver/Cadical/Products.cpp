@@ -103,8 +103,11 @@ void ProductTheory::check(Term Product, Candidate &Model) {
   Term Right = rebuild(Product, {Model.constant(Product[0]), Model.constant(Product[1])});
   if (Right == Model.constant(Product) && Model.lemmas().size() == Before)
     return;
-  if (Entry->second++ == 0)
-    return addCheapFacts(Product, Model);
+  if (Entry->second++ == 0) {
+    addCheapFacts(Product, Model);
+    if (Model.lemmas().size() > Before)
+      return;
+  }
   ++counter("solver.products-built");
   Model.define(Product, Model.Blaster.blastOperator(Product));
 }

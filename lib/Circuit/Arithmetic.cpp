@@ -281,7 +281,7 @@ static Literal signedOverflowsByConstant(Aig &Graph, WordRef A, const APInt &Fac
   if (Factor.isZero())
     return Zero;
   if (Factor.isAllOnes())
-    return equal(Graph, A, constant(Least));
+    return circuit::equal(Graph, A, constant(Least));
   if (Factor.isNegative())
     std::swap(Least, Greatest);
   Literal Below = signedLess(Graph, A, constant(Least.sdiv(Factor)));

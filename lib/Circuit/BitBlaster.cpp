@@ -73,7 +73,7 @@ WordRef BitBlaster::blast(Term Root) {
 
 Word BitBlaster::blastOperator(Term T) {
   for (Term Operand : T.operands())
-    blast(Operand);
+    (void)blast(Operand);
   Word Bits = apply(T);
   fixLeadingBits(T, Bits);
   return Bits;
@@ -107,7 +107,7 @@ Word BitBlaster::apply(Term T) {
   case Op::Ite:
     return choose(Graph, A.front(), B, bits(T[2]));
   case Op::Equal:
-    return {equal(Graph, A, B)};
+    return {circuit::equal(Graph, A, B)};
   case Op::Add:
     if (T[1].op() == Op::Neg && !replacement(T[1]))
       return subtract(Graph, A, bits(T[1][0]));

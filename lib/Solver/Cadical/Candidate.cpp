@@ -19,7 +19,7 @@ llvm::APInt Candidate::value(Term T) {
 }
 
 bool Candidate::markRelevant(Term T) {
-  Blaster.blast(T);
+  (void)Blaster.blast(T);
   if (Blaster.isExact(T) || !Relevant.insert(T).second)
     return false;
   Pending.push_back(T);

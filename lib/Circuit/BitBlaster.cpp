@@ -21,9 +21,7 @@ static void fixLeadingBits(Term T, Word &Bits) {
     Bits[I] = Literal::constant((Bounds.UnsignedMin >> I & 1) != 0);
 }
 
-Term BitBlaster::prepare(Term T) {
-  return T.op() >= Op::FAdd && T.op() <= Op::FloatToUnsigned ? lowerFloat(T) : T;
-}
+Term BitBlaster::prepare(Term T) { return isFloatOperator(T.op()) ? lowerFloat(T) : T; }
 
 void BitBlaster::record(Term T, WordRef Bits, bool IsExact) {
   assert(Bits.size() == bitCount(T.sort()));

@@ -28,7 +28,8 @@ public:
   /// Marks the terms that give \p T, which is not open itself, its value.
   void justify(Term T);
 
-  // Lemmas are built from bits, because a rewritten term might be blind to what the model got wrong.
+  // Lemmas are built from bits, because a rewritten term might be blind to what the model got
+  // wrong.
   Literal literal(Term Formula) { return Blaster.blastFormula(Formula); }
   Literal equal(Term A, Term B);
   void addLemma(WordRef Clause) { Lemmas.emplace_back(Clause.begin(), Clause.end()); }

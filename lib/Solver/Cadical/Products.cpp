@@ -86,8 +86,8 @@ void ProductTheory::addCongruences(Term Product, Candidate &Model) {
     for (unsigned First = 0; First < (Commutes ? 2 : 1); ++First) {
       Term A = Other[First], B = Other[1 - First];
       if (Model.value(A) == Model.value(Product[0]) && Model.value(B) == Model.value(Product[1]))
-        return Model.addLemma(
-            {~Model.equal(A, Product[0]), ~Model.equal(B, Product[1]), Model.equal(Other, Product)});
+        return Model.addLemma({~Model.equal(A, Product[0]), ~Model.equal(B, Product[1]),
+                               Model.equal(Other, Product)});
     }
   }
 }

@@ -11,9 +11,9 @@ namespace {
 
 using Builder = Term (*)(Term, Term);
 constexpr Builder Operators[] = {
-    mkAdd, mkSub, mkMul, mkBitAnd, mkBitOr, mkBitXor, mkUDiv, mkURem, mkSDiv, mkSRem, mkShl,
-    mkLShr, mkAShr, mkUlt, mkSlt, mkEqual, mkConcat, mkSAddOverflows, mkSSubOverflows,
-    mkSMulOverflows, mkUMulOverflows};
+    mkAdd,  mkSub,   mkMul,    mkBitAnd,        mkBitOr,         mkBitXor,        mkUDiv,
+    mkURem, mkSDiv,  mkSRem,   mkShl,           mkLShr,          mkAShr,          mkUlt,
+    mkSlt,  mkEqual, mkConcat, mkSAddOverflows, mkSSubOverflows, mkSMulOverflows, mkUMulOverflows};
 
 /// Mostly near zero or the ends of the range, where circuits have their special cases.
 APInt randomValue(std::mt19937_64 &Random, unsigned Width) {

@@ -98,7 +98,8 @@ TEST(Cadical, DecidesRandomArrayFormulasIncrementally) {
       ASSERT_NE(Answer, Satisfiability::Unknown) << "seed " << Seed;
       if (Answer == Satisfiability::Sat) {
         ++Satisfied;
-        ASSERT_TRUE(Subject->value(mkAnd(Asserted, mkAnd(Assumptions))).isTrue()) << "seed " << Seed;
+        ASSERT_TRUE(Subject->value(mkAnd(Asserted, mkAnd(Assumptions))).isTrue())
+            << "seed " << Seed;
         continue;
       }
       ++Refuted;
@@ -141,8 +142,8 @@ TEST(Cadical, RefinesWideProducts) {
   Term X = mkVariable(Bits), Y = mkVariable(Bits), Z = mkVariable(Bits);
   for (auto *Make : {mkMul, mkUDiv, mkURem, mkSDiv, mkSRem}) {
     std::unique_ptr<Solver> Subject = makeSolver(SolverKind::Cadical);
-    Term Goal = mkAnd({mkEqual(Make(X, Y), mkBits(32, 91)), mkUlt(mkBits(32, 5), Y),
-                       mkSMulOverflows(X, Z)});
+    Term Goal = mkAnd(
+        {mkEqual(Make(X, Y), mkBits(32, 91)), mkUlt(mkBits(32, 5), Y), mkSMulOverflows(X, Z)});
     ASSERT_EQ(Subject->check(Goal, {}), Satisfiability::Sat);
     EXPECT_TRUE(Subject->value(Goal).isTrue());
     Subject = makeSolver(SolverKind::Cadical);

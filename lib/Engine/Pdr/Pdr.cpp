@@ -137,7 +137,7 @@ void Pdr::propagateForward() {
       if (Trace.findSubsuming(Candidate, Level + 1))
         continue;
       Satisfiability Found = findPredecessor(Level, Candidate.cube(), /*FromOutside=*/false);
-      if (Found == Satisfiability::Unknown)
+      if (Found == Satisfiability::Unknown && Limit.isSpent())
         return;
       if (Found == Satisfiability::Unsat) {
         learn(System.core(), Level + 1);

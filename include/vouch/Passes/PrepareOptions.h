@@ -11,8 +11,7 @@ struct Property {
   std::vector<std::string> ErrorFunctions;
   /// `leak` means any block still allocated at the end, and not only one that is unreachable.
   bool Cleanup = false;
-  /// Why the verdict must be `unknown`, if it must: the program then only fails an `Unsupported`
-  /// check with this message.
+  /// Why the verdict must be `unknown`, if it must.
   std::string Unsupported;
 };
 

@@ -18,6 +18,7 @@ option(VOUCH_TESTS "Build the unit tests and configure the lit suite" ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
+add_subdirectory(runtime)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(VOUCH_TESTS)

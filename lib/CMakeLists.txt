@@ -12,10 +12,11 @@ vouch_layer(Evidence PRECOMPILED Core USES Model)
 
 vouch_layer(Engine PRECOMPILED Core USES Evidence)
 
-vouch_layer(Passes PRECOMPILED IR USES Model LINKS LLVMPasses LLVMIRReader)
+vouch_layer(Passes PRECOMPILED IR USES Model LINKS LLVMPasses LLVMIRReader ${CMAKE_DL_LIBS})
 
 vouch_layer(Frontend PRECOMPILED IR USES Passes Evidence
-  LINKS clangCodeGen clangFrontend clangDriver LLVMLinker)
+  LINKS VouchRuntime clangCodeGen clangFrontend clangDriver LLVMLinker LLVMOption LLVMWindowsDriver
+    LLVMCoverage LLVMFrontendDriver LLVMFrontendHLSL LLVMLTO LLVMPlugins)
 
 vouch_layer(Report PRECOMPILED Core USES Model)
 

@@ -227,8 +227,8 @@ static size_t format_to(char *buffer, size_t room, bool exact, const char *forma
       flags |= flag;
     int width = *format == '*' ? ++format, next_argument(&arguments, int) : read_decimal(&format);
     if (*format == '.')
-      precision =
-          *++format == '*' ? ++format, next_argument(&arguments, int) : read_decimal(&format);
+      precision = *++format == '*'   ? ++format,
+      next_argument(&arguments, int) : read_decimal(&format);
     int length = read_length(&format);
     convert(buffer, room, &count, exact, &arguments, *format++, flags | (width < 0 ? LEFT : 0),
             width < 0 ? -(size_t)width : (size_t)width, precision, length);

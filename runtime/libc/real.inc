@@ -230,9 +230,7 @@ REAL MATH(hypot)(REAL x, REAL y) {
   return square - a == b & square - b == a ? root : INEXACT();
 }
 
-REAL MATH(exp)(REAL x) {
-  return x == 0 ? 1 : x == -INFINITE ? 0 : !IS_FINITE(x) ? x : INEXACT();
-}
+REAL MATH(exp)(REAL x) { return x == 0 ? 1 : x == -INFINITE ? 0 : !IS_FINITE(x) ? x : INEXACT(); }
 
 REAL MATH(exp2)(REAL x) {
   if (!IS_FINITE(x))

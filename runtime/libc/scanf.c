@@ -49,14 +49,13 @@ static void store_arbitrary(char conversion, int length, int width, const char *
     else
       *(float *)target = __vouch_any_float();
   } else {
-    long long value =
-        (length & SIZE_MASK) < 8 ? __vouch_any_int() : __vouch_any_long_long();
+    long long value = (length & SIZE_MASK) < 8 ? __vouch_any_int() : __vouch_any_long_long();
     // The width counts the sign.
     if (width > 0 && width < 16 && conversion != 'i') {
       long long base = base_of(conversion);
       long long limit =
           base == 10 ? (long long)powers_of_ten[width] : 1LL << (base == 8 ? 3 : 4) * width;
-      __vouch_assume(value < limit & value > -(limit / base));
+      __vouch_assume(value<limit & value> - (limit / base));
     }
     store_integer(target, length, value);
   }

@@ -39,7 +39,7 @@ void *bsearch(const void *key, const char *base, size_t count, size_t size,
 /// Insertion sort, which like glibc's merge sort is stable. Every pass runs to the front, so that
 /// the addresses do not depend on the data.
 #define SORT(out_of_order)                                                                         \
-  require_writable(base, count * size);                                                            \
+  require_writable(base, count *size);                                                             \
   char *spare = __vouch_stack(size, false);                                                        \
   for (size_t sorted = 1; sorted < count; ++sorted)                                                \
     for (size_t at = sorted; at > 0; --at) {                                                       \

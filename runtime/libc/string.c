@@ -101,7 +101,9 @@ static int compare_folded(const char *left, const char *right, size_t limit) {
   return 0;
 }
 
-int strcasecmp(const char *left, const char *right) { return compare_folded(left, right, SIZE_MAX); }
+int strcasecmp(const char *left, const char *right) {
+  return compare_folded(left, right, SIZE_MAX);
+}
 
 int strncasecmp(const char *left, const char *right, size_t limit) {
   return compare_folded(left, right, limit);

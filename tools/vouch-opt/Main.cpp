@@ -32,6 +32,12 @@ bool addPass(ModulePassManager &Manager, StringRef Name, const PrepareOptions &O
   if (Name == "vouch-prepare")
     for (Stage Which : {Stage::File, Stage::Program, Stage::Whole})
       addStage(Manager, Which, Options);
+  else if (Name == "vouch-slice")
+    Manager.addPass(SlicePass());
+  else if (Name == "print<vouch-regions>")
+    Manager.addPass(PrintRegionsPass());
+  else if (Name == "print<vouch-cfa>")
+    Manager.addPass(PrintCfaPass());
   else
     return addPreparePass(Manager, Name, Options);
   return true;

@@ -107,7 +107,8 @@ void linkModels(Module &M, const PrepareOptions &Options) {
   auto MayHaveModel = [](const GlobalValue &Value) {
     StringRef Name = Value.getName();
     return Value.isDeclaration() &&
-           !is_contained({"abort", "exit", "__assert_fail", "reach_error", "__vouch_check"}, Name) &&
+           !is_contained({"abort", "exit", "__assert_fail", "reach_error", "__vouch_check"},
+                         Name) &&
            !Name.starts_with("llvm.") && !Name.starts_with("__VERIFIER_");
   };
   if (none_of(M.global_values(), MayHaveModel))
@@ -122,9 +123,9 @@ void linkModels(Module &M, const PrepareOptions &Options) {
       continue;
     auto *Declared = dyn_cast<Function>(&Wanted);
     auto *Defined = dyn_cast<Function>(Model->getAliaseeObject());
-    bool Differs = !Declared != !Defined ||
-                   (Declared && !Declared->isVarArg() && !Defined->isVarArg() &&
-                    Declared->arg_size() != Defined->arg_size());
+    bool Differs =
+        !Declared != !Defined || (Declared && !Declared->isVarArg() && !Defined->isVarArg() &&
+                                  Declared->arg_size() != Defined->arg_size());
     if (!Differs && !is_contained(Options.PureFunctions, Wanted.getName()))
       continue;
     Model->setName(Model->getName() + ".model");

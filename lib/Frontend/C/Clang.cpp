@@ -232,7 +232,8 @@ llvm::Expected<std::unique_ptr<llvm::Module>> compileC(const std::string &Path, 
     Arguments.push_back(Word.c_str());
   CreateInvocationOptions Translation;
   Translation.VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Translation.Diags = CompilerInstance::createDiagnostics(*Translation.VFS, Format, &Printer, false);
+  Translation.Diags =
+      CompilerInstance::createDiagnostics(*Translation.VFS, Format, &Printer, false);
   std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Arguments, Translation);
   if (!Invocation || Printer.getNumErrors() > 0)
     return Failure();

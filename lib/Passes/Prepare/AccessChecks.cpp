@@ -33,8 +33,8 @@ Value *emitInBounds(Builder &B, Value *Pointer, Value *Size, uint64_t ObjectSize
   }
   Value *Offset = B.getInt(Fixed);
   for (auto &[Index, Stride] : Indices)
-    Offset =
-        B.CreateAdd(B.CreateMul(B.CreateSExtOrTrunc(Index, B.sizeType()), B.getInt(Stride)), Offset);
+    Offset = B.CreateAdd(B.CreateMul(B.CreateSExtOrTrunc(Index, B.sizeType()), B.getInt(Stride)),
+                         Offset);
   Value *Fits = B.CreateICmpULE(Offset, B.CreateSub(B.size(ObjectSize), Size));
   return Bytes ? Fits : B.CreateAnd(Fits, B.CreateICmpULE(Size, B.size(ObjectSize)));
 }
@@ -91,9 +91,12 @@ void checkIndices(Builder &B, GetElementPtrInst &Element) {
       (B.Options.Competition && !isAccessed(Element)))
     return;
   unsigned Width = B.sizeType()->getBitWidth();
+  bool IsSource = Element.getFunction()->hasFnAttribute(SourceAttribute);
+  Type *Outer = nullptr;
   for (auto Step = gep_type_begin(Element); Step != gep_type_end(Element); ++Step) {
+    const auto *Array = dyn_cast_or_null<ArrayType>(std::exchange(Outer, Step.getIndexedType()));
     // Clang has checked an index into an array of known size against that size.
-    if (Step.isStruct() || (Step.isBoundedSequential() && Step.getSequentialNumElements() > 1))
+    if (Step.isStruct() || (Array && Array->getNumElements() > 1 && IsSource))
       continue;
     uint64_t Stride = Step.getSequentialElementStride(B.layout());
     Value *Index = Step.getOperand();

@@ -123,7 +123,8 @@ void checkOperation(BinaryOperator &Operation, const PrepareOptions &Options) {
   auto Check = [&](Value *Holds, Fault What) { B.check(Holds, What.Kind, What.Message); };
   auto CheckFits = [&](Intrinsic::ID Exact, Fault What) {
     if (Operation.hasNoSignedWrap())
-      Check(B.CreateNot(B.CreateExtractValue(B.CreateBinaryIntrinsic(Exact, Left, Right), 1)), What);
+      Check(B.CreateNot(B.CreateExtractValue(B.CreateBinaryIntrinsic(Exact, Left, Right), 1)),
+            What);
   };
   unsigned Opcode = Operation.getOpcode();
   if (Operation.isIntDivRem())

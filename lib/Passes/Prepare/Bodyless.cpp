@@ -1,4 +1,5 @@
 #include "Bodyless.h"
+#include <llvm/BinaryFormat/Dwarf.h>
 
 using namespace llvm;
 

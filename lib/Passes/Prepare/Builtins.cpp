@@ -219,9 +219,8 @@ void lowerIntrinsic(IntrinsicInst &Call, const PrepareOptions &Options) {
 
 /// Whether the assembly only orders memory or waits.
 bool isHarmless(StringRef Text) {
-  static const Regex Harmless(
-      "^([[:space:];]|#[^\n]*|/\\*[^*]*\\*/|nop|rep|pause|[lms]fence|"
-      "lock[[:space:];]*(add|or)[lq]? +\\$\\$0, *-?[0-9]*\\(%[er]sp\\))*$");
+  static const Regex Harmless("^([[:space:];]|#[^\n]*|/\\*[^*]*\\*/|nop|rep|pause|[lms]fence|"
+                              "lock[[:space:];]*(add|or)[lq]? +\\$\\$0, *-?[0-9]*\\(%[er]sp\\))*$");
   return Text.empty() || Harmless.match(Text);
 }
 
@@ -242,8 +241,8 @@ void lowerAssembly(CallInst &Call, const PrepareOptions &Options) {
     Value *Kept = nullptr;
     if (Output.hasMatchingInput()) {
       auto Before = ArrayRef(Constraints).take_front(Output.MatchingInput);
-      Kept = B.convert(Call.getArgOperand(count_if(Before, [](auto &C) { return C.hasArg(); })),
-                       Part);
+      Kept =
+          B.convert(Call.getArgOperand(count_if(Before, [](auto &C) { return C.hasArg(); })), Part);
     }
     if (!Kept)
       Kept = B.arbitrary(Part, "assembly output");

@@ -31,7 +31,8 @@ namespace {
 /// compiler's support functions, such as `__muldc3`, count too.
 bool isLibraryFunction(StringRef Name) {
   static void *const Library = dlopen(LIBM_SO, RTLD_LAZY);
-  static const Regex Support("^__(atomic_|sync_|builtin_|ubsan_|asan_|CPROVER_|(mul|div)[sdxt]c3$)");
+  static const Regex Support(
+      "^__(atomic_|sync_|builtin_|ubsan_|asan_|CPROVER_|(mul|div)[sdxt]c3$)");
   return dlsym(Library, Name.str().c_str()) || Support.match(Name);
 }
 

@@ -34,13 +34,18 @@ void attribute(CallInst &Call) {
 
 void finish(Module &M, const PrepareOptions &Options) {
   prune(M, Options);
+  // The declaration says that memory is tracked, even in a program that never ends.
+  if (tracksPointers(Options))
+    M.getOrInsertFunction("__vouch_lost", Type::getInt1Ty(M.getContext()),
+                          Type::getInt1Ty(M.getContext()));
   for (CallInst *Call : collect<CallInst>(M))
     attribute(*Call);
   for (Function &F : make_early_inc_range(M)) {
     if (!F.isDeclaration() || F.isIntrinsic() || primitiveOf(F) != Primitive::None)
       continue;
     // Only its address is left, and no call goes through a pointer any more.
-    Function *Address = createModel(M, "", FunctionType::get(Type::getVoidTy(M.getContext()), false));
+    Function *Address =
+        createModel(M, "", FunctionType::get(Type::getVoidTy(M.getContext()), false));
     Builder(&Address->front(), Options).CreateUnreachable();
     for (User *U : make_early_inc_range(F.users()))
       if (auto *Call = dyn_cast<CallInst>(U); Call && calleeOf(*Call) == &F)

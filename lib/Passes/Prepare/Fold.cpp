@@ -124,7 +124,8 @@ Value *foldIdentity(Instruction &I) {
   if (auto *Element = dyn_cast<GetElementPtrInst>(&I); Element && Element->hasAllZeroIndices())
     return Element->getPointerOperand();
   if (auto *Extract = dyn_cast<ExtractValueInst>(&I); Extract && Extract->getNumIndices() == 1)
-    for (X = I.getOperand(0); auto *Insert = dyn_cast<InsertValueInst>(X); X = Insert->getOperand(0))
+    for (X = I.getOperand(0); auto *Insert = dyn_cast<InsertValueInst>(X);
+         X = Insert->getOperand(0))
       if (Insert->getIndices().front() == Extract->getIndices().front())
         return Insert->getNumIndices() == 1 ? Insert->getInsertedValueOperand() : nullptr;
   return nullptr;

@@ -13,7 +13,8 @@ bool fits(const CallInst &Call, const Function &Target) {
     return true;
   const DataLayout &Layout = Target.getDataLayout();
   auto Agree = [&](Type *From, Type *To) {
-    return isConvertible(From, To) && Layout.getTypeSizeInBits(From) == Layout.getTypeSizeInBits(To);
+    return isConvertible(From, To) &&
+           Layout.getTypeSizeInBits(From) == Layout.getTypeSizeInBits(To);
   };
   if (!Call.use_empty() && !Agree(Target.getReturnType(), Call.getType()))
     return false;

@@ -15,7 +15,33 @@ void ScalarPromotion::forget(AllocaInst &Variable, Instruction &Before) {
   B.CreateStore(Values.back(), &Variable);
 }
 
+/// Promotion would describe each assignment without its line, which a trace needs.
+static void describeAssignments(AllocaInst &Variable, DbgVariableRecord &Declaration) {
+  DILocation *Declared = Declaration.getDebugLoc();
+  for (User *U : Variable.users()) {
+    auto *Store = dyn_cast<StoreInst>(U);
+    if (!Store)
+      continue;
+    const DILocation *At = userLocation(Store->getDebugLoc());
+    DILocation *Where = At ? DILocation::get(Store->getContext(), At->getLine(), At->getColumn(),
+                                             Declared->getScope(), Declared->getInlinedAt())
+                           : Declared;
+    Store->getParent()->insertDbgRecordAfter(
+        DbgVariableRecord::createDbgVariableRecord(Store->getValueOperand(),
+                                                   Declaration.getVariable(),
+                                                   Declaration.getExpression(), Where),
+        Store);
+  }
+}
+
 void ScalarPromotion::run() {
+  for (AllocaInst *Variable : Variables)
+    for (DbgVariableRecord *Declaration : findDVRDeclares(Variable)) {
+      describeAssignments(*Variable, *Declaration);
+      // The leak check needs to know which variable each merged pointer belongs to.
+      if (!tracksPointers(Options) || !Variable->getAllocatedType()->isPointerTy())
+        Declaration->eraseFromParent();
+    }
   promote(F, Variables);
   for (Instruction *Value : Values) {
     if (!Value->use_empty())
@@ -39,7 +65,7 @@ void initialiseScalars(Module &M, const PrepareOptions &Options) {
       for (DbgVariableRecord *Declaration : findDVRDeclares(Variable)) {
         if (Declaration->getVariable()->isParameter() || Declaration->getVariable()->isArtificial())
           continue;
-        Promotion.forget(*Variable, *Declaration->getInstruction());
+        Promotion.forget(*Variable, *Declaration->getMarker()->MarkedInstr);
         IsDeclaredAtEntry |= Declaration->getParent()->isEntryBlock();
       }
       if (!IsDeclaredAtEntry)

@@ -89,7 +89,8 @@ private:
           N.Depth = std::max(N.Depth, Inner.Depth + 1);
         }
       bool IsCheap = Limit > 0 && (N.CallSites == 1 || N.ExpandedSize <= Limit);
-      N.Stays = N.IsRecursive || N.CallSites == 0 || N.Depth > MaxDepth || !(IsCheap || isModel(*F));
+      N.Stays =
+          N.IsRecursive || N.CallSites == 0 || N.Depth > MaxDepth || !(IsCheap || isModel(*F));
       if (N.Stays)
         Total = SaturatingAdd(Total, N.ExpandedSize);
     }
@@ -136,10 +137,11 @@ public:
     for (auto [Parameter, Argument] : zip_equal(From.args(), Arguments))
       Values[&Parameter] = Argument;
     if (DISubprogram *Outer = Out.Into.getSubprogram(); Site && Outer)
-      InlinedAt = SiteLocation ? DILocation::getDistinct(
-                                     Context, SiteLocation->getLine(), SiteLocation->getColumn(),
-                                     SiteLocation->getScope(), SiteLocation->getInlinedAt())
-                               : DILocation::getDistinct(Context, 0, 0, Outer);
+      InlinedAt =
+          SiteLocation
+              ? DILocation::getDistinct(Context, SiteLocation->getLine(), SiteLocation->getColumn(),
+                                        SiteLocation->getScope(), SiteLocation->getInlinedAt())
+              : DILocation::getDistinct(Context, 0, 0, Outer);
   }
 
   /// Leaves the output where the body has returned, and gives its result.

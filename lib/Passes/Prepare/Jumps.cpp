@@ -39,8 +39,8 @@ void lowerComputedGoto(Module &M, const PrepareOptions &Options) {
     if (BasicBlock *Funnel = Jump->getParent(); !Jump->getDebugLoc() && !pred_empty(Funnel))
       B.SetCurrentDebugLocation((*pred_begin(Funnel))->getTerminator()->getDebugLoc());
     B.SetInsertPoint(Invalid);
-    B.check(B.getFalse(), Options.enabled(CheckKind::Deref) ? CheckKind::Deref
-                                                            : CheckKind::Unsupported,
+    B.check(B.getFalse(),
+            Options.enabled(CheckKind::Deref) ? CheckKind::Deref : CheckKind::Unsupported,
             "goto through a pointer to no label");
     B.CreateUnreachable();
     Jump->eraseFromParent();
@@ -173,8 +173,8 @@ private:
       return;
     B.SetInsertPoint(Jumping);
     Value *IsOwn = B.CreateICmpEQ(B.CreateLoad(Number, TargetActivation), Own.Activation);
-    Value *Site = B.CreateSelect(IsOwn, B.CreateLoad(Number, TargetSite),
-                                 B.getInt32(Own.Landings.size()));
+    Value *Site =
+        B.CreateSelect(IsOwn, B.CreateLoad(Number, TargetSite), B.getInt32(Own.Landings.size()));
     SwitchInst *Choice = B.CreateSwitch(Site, Own.Leave);
     for (auto [Index, Landing] : enumerate(Own.Landings))
       Choice->addCase(B.getInt32(Index), Landing);

@@ -151,13 +151,13 @@ private:
 
   /// The one `lifetime.start` that precedes all uses of \p Object, if there is one.
   Instruction *markedStart(AllocaInst &Object, std::optional<DominatorTree> &Dominators) const {
-    auto Starts = make_filter_range(
-        Object.users(), [](User *U) { return isIntrinsic(U, Intrinsic::lifetime_start); });
-    if (!hasSingleElement(Starts))
+    SmallVector<User *> Starts(Object.users());
+    erase_if(Starts, [](User *U) { return !isIntrinsic(U, Intrinsic::lifetime_start); });
+    if (Starts.size() != 1)
       return nullptr;
     if (!Dominators)
       Dominators.emplace(F);
-    auto *Start = cast<Instruction>(*Starts.begin());
+    auto *Start = cast<Instruction>(Starts.front());
     return all_of(Object.uses(),
                   [&](Use &U) { return U.getUser() == Start || Dominators->dominates(Start, U); })
                ? Start

@@ -20,9 +20,9 @@ struct DirectUses {
 
 bool mayReachRelease(Value &Merged, SmallPtrSetImpl<Value *> &Seen) {
   return Seen.insert(&Merged).second && any_of(Merged.users(), [&](User *U) {
-    return isa<PHINode>(U) ? mayReachRelease(*U, Seen)
-                           : primitiveOf(*cast<Instruction>(U)) == Primitive::Release;
-  });
+           return isa<PHINode>(U) ? mayReachRelease(*U, Seen)
+                                  : primitiveOf(*cast<Instruction>(U)) == Primitive::Release;
+         });
 }
 
 void findUses(Value &Pointer, DirectUses &Found) {
@@ -105,7 +105,7 @@ void promoteObjects(Module &M, const PrepareOptions &Options) {
       answerQueries(*Object, Size, Promotion, Options);
       Type *T = scalarTypeOf(*Object, Size);
       // A pointer in memory is a root for the leak check for exactly as long as C says.
-      if (T && !(T->isPointerTy() && Options.enabled(CheckKind::Leak)))
+      if (T && !(T->isPointerTy() && tracksPointers(Options)))
         promoteScalar(*Object, T, Promotion, Options);
     }
     Promotion.run();

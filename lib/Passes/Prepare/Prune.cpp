@@ -54,8 +54,8 @@ void prune(Module &M, const PrepareOptions &Options) {
   if (const Function *Start = M.getFunction(StartFunction)) {
     Reached.addRoot(Start);
   } else {
-    for (StringRef Root : {StringRef(Options.Entry), StringRef("llvm.global_ctors"),
-                           StringRef("llvm.global_dtors")})
+    for (StringRef Root :
+         {StringRef(Options.Entry), StringRef("llvm.global_ctors"), StringRef("llvm.global_dtors")})
       Reached.addRoot(M.getNamedValue(Root));
   }
   std::vector<GlobalObject *> Unreached;

@@ -40,7 +40,8 @@ Value *callModel(Builder &B, const Twine &Name, Type *Result, ArrayRef<Value *> 
 void callMathFunction(Instruction &I, StringRef Name, const PrepareOptions &Options) {
   auto *Call = dyn_cast<CallInst>(&I);
   Builder B(&I, Options);
-  replace(I, callModel(B, Name, I.getType(), SmallVector<Value *>(Call ? Call->args() : I.operands())));
+  replace(
+      I, callModel(B, Name, I.getType(), SmallVector<Value *>(Call ? Call->args() : I.operands())));
 }
 
 /// One `%` directive of a format.
@@ -54,8 +55,8 @@ struct Conversion {
 /// The conversions of the format that is argument \p Index, if that is a constant.
 std::optional<SmallVector<Conversion>> conversionsOf(const CallInst &Call, unsigned Index) {
   StringRef Format;
-  if (Index >= Call.arg_size() || !getConstantStringInfo(Call.getArgOperand(Index), Format, false) ||
-      !Format.contains('\0'))
+  if (Index >= Call.arg_size() ||
+      !getConstantStringInfo(Call.getArgOperand(Index), Format, false) || !Format.contains('\0'))
     return std::nullopt;
   Format = Format.split('\0').first;
   SmallVector<Conversion> Found;

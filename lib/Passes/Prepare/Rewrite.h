@@ -85,6 +85,11 @@ template <typename T> std::vector<T *> collect(llvm::Module &M) {
   return Found;
 }
 
+/// Whether the leak check asks what can still be reached, so that every pointer variable counts.
+inline bool tracksPointers(const PrepareOptions &Options) {
+  return Options.enabled(CheckKind::Leak) && !(Options.Competition && Options.Competition->Cleanup);
+}
+
 /// The functions with a body.
 std::vector<llvm::Function *> definitions(llvm::Module &M);
 

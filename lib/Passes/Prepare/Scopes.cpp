@@ -9,7 +9,9 @@ namespace {
 
 using Scope = const DILocalScope *;
 
-Scope blockOf(const DILocalScope *S) { return dyn_cast<DILexicalBlock>(S->getNonLexicalBlockFileScope()); }
+Scope blockOf(const DILocalScope *S) {
+  return dyn_cast<DILexicalBlock>(S->getNonLexicalBlockFileScope());
+}
 
 Scope parentOf(Scope S) { return blockOf(cast<DILexicalBlock>(S)->getScope()); }
 
@@ -42,8 +44,8 @@ void widenToUses(const Value &Address, std::optional<Scope> &Home) {
 Scope homeOf(AllocaInst &Object) {
   // A variable that is returned by value lives in the result's slot, which the return reads.
   for (const User *U : Object.users())
-    if (isa<ReturnInst>(cast<Instruction>(U)->getParent()->getTerminator()) &&
-        !isa<CallInst>(U) && any_of(U->users(), IsaPred<ReturnInst>))
+    if (isa<ReturnInst>(cast<Instruction>(U)->getParent()->getTerminator()) && !isa<CallInst>(U) &&
+        any_of(U->users(), IsaPred<ReturnInst>))
       return nullptr;
   for (const DbgVariableRecord *Declaration : findDVRDeclares(&Object))
     return scopeOf(Declaration->getDebugLoc());
@@ -143,7 +145,8 @@ void ScopeWalk::run(Action Start, Action End) {
       Scope Target = AtEntry[Branch->getSuccessor(I)];
       if (Target == AtExit[Block])
         continue;
-      BasicBlock *Edge = Branch->getNumSuccessors() == 1 ? Block : SplitKnownCriticalEdge(Branch, I);
+      BasicBlock *Edge =
+          Branch->getNumSuccessors() == 1 ? Block : SplitKnownCriticalEdge(Branch, I);
       move(AtExit[Block], Target, *Edge->getTerminator(), Start, End);
     }
   }

@@ -28,7 +28,7 @@ SmallVector<Function *> takeStructors(Module &M, StringRef Name) {
 void checkLeaks(Builder &B, bool FramesAreLive) {
   if (!B.Options.enabled(CheckKind::Leak))
     return;
-  if (B.Options.Competition && B.Options.Competition->Cleanup) {
+  if (!tracksPointers(B.Options)) {
     B.check(B.CreateNot(emitPrimitive(B, Primitive::Allocated, B.getInt1Ty())), CheckKind::Leak,
             "memory is still allocated when the program ends");
     return;
@@ -67,8 +67,8 @@ std::optional<uint64_t> elementsRead(const Value &V, const DataLayout &Layout) {
     const auto *Spill = dyn_cast<StoreInst>(U);
     if (isa<LoadInst>(U)) {
       Count = std::max<uint64_t>(Count, 1);
-    } else if (Element && Element->accumulateConstantOffset(Layout, Offset) &&
-               Offset.isIntN(16) && all_of(U->users(), IsaPred<LoadInst>)) {
+    } else if (Element && Element->accumulateConstantOffset(Layout, Offset) && Offset.isIntN(16) &&
+               all_of(U->users(), IsaPred<LoadInst>)) {
       Count = std::max(Count, Offset.getZExtValue() / Layout.getPointerSize() + 1);
     } else if (Spill && isa<AllocaInst>(Spill->getPointerOperand())) {
       for (const User *Reload : Spill->getPointerOperand()->users()) {
@@ -95,7 +95,7 @@ public:
     Function *Entry = M.getFunction(Options.Entry);
     if (!Entry || M.getFunction(StartFunction))
       return;
-    if (Options.enabled(CheckKind::Leak) && !(Options.Competition && Options.Competition->Cleanup))
+    if (tracksPointers(Options))
       for (Function *F : definitions(M))
         if (!isModel(*F))
           checkLeaksInEndlessLoops(*F, Options);

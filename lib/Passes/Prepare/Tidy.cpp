@@ -78,7 +78,7 @@ bool holdsVariable(Instruction &I) {
 }
 
 void removeDeadCode(Function &F, const PrepareOptions &Options) {
-  bool TracksLeaks = Options.enabled(CheckKind::Leak);
+  bool TracksLeaks = tracksPointers(Options);
   DenseSet<Instruction *> Live;
   SmallVector<Instruction *> Pending;
   for (Instruction &I : instructions(F))

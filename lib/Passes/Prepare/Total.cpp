@@ -62,7 +62,8 @@ Value *loadParts(Builder &B, Type *T, Value *Pointer) {
     return B.CreateLoad(T, Pointer);
   Value *Whole = Constant::getNullValue(T);
   for (unsigned I = 0; Type *Part = ExtractValueInst::getIndexedType(T, I); ++I)
-    Whole = B.CreateInsertValue(Whole, loadParts(B, Part, B.CreateConstGEP2_32(T, Pointer, 0, I)), I);
+    Whole =
+        B.CreateInsertValue(Whole, loadParts(B, Part, B.CreateConstGEP2_32(T, Pointer, 0, I)), I);
   return Whole;
 }
 

@@ -118,8 +118,9 @@ private:
     Value *Shift = B.CreateMul(B.CreateZExtOrTrunc(I.getOperand(IsInsert ? 2 : 1), T),
                                ConstantInt::get(T, Width));
     if (!IsInsert)
-      return replace(I, B.CreateBitOrPointerCast(
-                            B.CreateTrunc(B.CreateLShr(Whole, Shift), B.getIntNTy(Width)), Element));
+      return replace(
+          I, B.CreateBitOrPointerCast(B.CreateTrunc(B.CreateLShr(Whole, Shift), B.getIntNTy(Width)),
+                                      Element));
     Value *Mask = B.getInt(APInt::getLowBitsSet(T->getIntegerBitWidth(), Width));
     Value *Bits = B.CreateZExt(B.CreateBitOrPointerCast(I.getOperand(1), B.getIntNTy(Width)), T);
     Value *Others = B.CreateAnd(Whole, B.CreateNot(B.CreateShl(Mask, Shift)));

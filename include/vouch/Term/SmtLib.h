@@ -16,6 +16,9 @@ std::string smtLibSymbol(llvm::StringRef Name);
 /// Prints terms in standard operators, and gives distinct variables distinct symbols.
 class SmtLibPrinter {
 public:
+  /// Without \p UsesNames, symbols are a letter and a number, which every solver prints back alike.
+  explicit SmtLibPrinter(bool UsesNames = true) : UsesNames(UsesNames) {}
+
   /// Keeps \p Name from being given to a variable.
   void reserve(llvm::StringRef Name) { Taken.insert(Name); }
   /// The symbol of \p Variable, which follows its name as far as it can.
@@ -24,6 +27,7 @@ public:
   void print(llvm::raw_ostream &Out, Term T);
 
 private:
+  bool UsesNames;
   llvm::DenseMap<Term, std::string> Symbols;
   llvm::StringSet<> Taken;
 };

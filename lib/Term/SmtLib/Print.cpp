@@ -1,4 +1,4 @@
-#include "Store.h"
+#include "../Store.h"
 #include "vouch/Term/Lower.h"
 #include "vouch/Term/SmtLib.h"
 #include "vouch/Term/Walk.h"
@@ -198,7 +198,7 @@ std::string SmtLibPrinter::symbol(Term Variable) {
   auto [Entry, IsNew] = Symbols.try_emplace(Variable);
   if (!IsNew)
     return Entry->second;
-  std::string Name = Variable.name().str();
+  std::string Name = UsesNames ? Variable.name().str() : "v" + utostr(Symbols.size());
   // SMT-LIB leaves symbols that start with `.` or `@` to solvers.
   if (Name.empty() || is_contained({PartPrefix, '.', '@', '-'}, Name[0]) || isPredefined(Name))
     Name.insert(0, "v");

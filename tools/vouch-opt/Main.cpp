@@ -14,7 +14,7 @@ using namespace vouch;
 namespace {
 
 cl::OptionCategory Category("Options");
-cl::opt<std::string> Input(cl::Positional, cl::desc("FILE"), cl::init("-"), cl::cat(Category));
+cl::opt<std::string> File(cl::Positional, cl::desc("FILE"), cl::init("-"), cl::cat(Category));
 cl::list<std::string> Passes("passes", cl::desc("The passes to run, in order"), cl::CommaSeparated,
                              cl::cat(Category));
 cl::opt<bool> Text("S", cl::desc("Print the IR as text, which is the default"), cl::cat(Category));
@@ -72,7 +72,7 @@ int main(int Count, char **Arguments) {
 
   LLVMContext Context;
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIRFile(Input, Problem, Context);
+  std::unique_ptr<Module> M = parseIRFile(File, Problem, Context);
   if (!M) {
     Problem.print("vouch-opt", errs());
     return 2;

@@ -119,8 +119,11 @@ void makeTotal(Module &M, const PrepareOptions &Options) {
     if (Model.isValid())
       F.addFnAttr(Model);
   }
-  for (GlobalVariable &Global : M.globals())
+  for (GlobalVariable &Global : M.globals()) {
     Global.setThreadLocal(false);
+    if (Global.hasCommonLinkage())
+      Global.setLinkage(GlobalValue::ExternalLinkage);
+  }
 }
 
 } // namespace vouch::prepare

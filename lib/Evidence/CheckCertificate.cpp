@@ -1,5 +1,7 @@
 #include "vouch/Evidence/CheckCertificate.h"
+#include "vouch/Model/Instances.h"
 #include "vouch/Model/Unrolling.h"
+#include "vouch/Solver/Algebra.h"
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
@@ -7,36 +9,142 @@
 namespace vouch {
 namespace {
 
-/// Steps of a system under some premises, of which claims are then proved.
+/// Proves claims from premises. Polynomial reasoning goes first, where it may help.
 class Claims {
 public:
-  Claims(const TransitionSystem &System, Unrolling::From Start, SolverKind Kind,
-         const Budget &Limit)
-      : Steps(System, Start), Prover(makeSolver(Kind)), Limit(Limit) {
-    Prover->add(Steps.initial());
-  }
+  Claims(SolverKind Kind, const Budget &Limit, bool UseAlgebra = false)
+      : Kind(Kind), Limit(Limit), UseAlgebra(UseAlgebra) {}
 
-  void assume(size_t Step, Term Premise) { Prover->add(Steps.at(Step, Premise)); }
+  void assume(Term Premise) { Premises.push_back(Premise); }
 
-  llvm::Error prove(size_t Step, Term Claim, llvm::StringRef Otherwise) {
-    Term Instance = Steps.at(Step, Claim);
-    if (Instance.isTrue())
+  llvm::Error prove(Term Claim, llvm::StringRef Otherwise) {
+    if (Claim.isTrue())
       return llvm::Error::success();
-    switch (Prover->check({mkNot(Instance)}, Limit)) {
-    case Satisfiability::Unsat:
-      return llvm::Error::success();
-    case Satisfiability::Sat:
-      return llvm::createStringError(Otherwise);
-    case Satisfiability::Unknown:
-      break;
-    }
-    return inconclusive(Prover->reasonUnknown());
+    Satisfiability Answer = UseAlgebra ? refute(Algebraic, Claim) : Satisfiability::Unknown;
+    if (Answer != Satisfiability::Unsat)
+      Answer = refute(Exact, Claim);
+    if (Answer == Satisfiability::Unknown)
+      return inconclusive(Exact.Instance->reasonUnknown());
+    return Answer == Satisfiability::Sat ? llvm::createStringError(Otherwise)
+                                         : llvm::Error::success();
   }
 
 private:
-  Unrolling Steps;
-  std::unique_ptr<Solver> Prover;
+  struct Prover {
+    std::unique_ptr<Solver> Instance;
+    size_t PremisesKnown = 0;
+  };
+
+  Satisfiability refute(Prover &P, Term Claim) {
+    if (!P.Instance)
+      P.Instance = &P == &Algebraic ? makeAlgebraicSolver(makeSolver(Kind)) : makeSolver(Kind);
+    while (P.PremisesKnown < Premises.size())
+      P.Instance->add(Premises[P.PremisesKnown++]);
+    return P.Instance->check({mkNot(Claim)}, Limit);
+  }
+
+  SolverKind Kind;
   const Budget &Limit;
+  bool UseAlgebra;
+  std::vector<Term> Premises;
+  Prover Exact, Algebraic;
+};
+
+class Checker {
+public:
+  Checker(const TransitionSystem &System, const Certificate &Proof, SolverKind Kind,
+          const Budget &Limit)
+      : System(System), Proof(Proof), Kind(Kind), Limit(Limit), Passes(mkNot(System.fails())),
+        UseAlgebra(hasAlgebra(Proof.Invariant)) {}
+
+  llvm::Error run() {
+    llvm::DenseSet<Term> States;
+    for (const TransitionSystem::State &S : System.States)
+      States.insert(S.Variable);
+    llvm::DenseSet<Term> Indices(llvm::from_range, Proof.Indices);
+    if (!llvm::all_of(freeVariables({Proof.Invariant}),
+                      [&](Term V) { return States.contains(V) != Indices.contains(V); }) ||
+        llvm::any_of(llvm::concat<const Term>(System.Inputs, System.InitialInputs),
+                     [&](Term V) { return Indices.contains(V); }))
+      return llvm::createStringError("the invariant is not over the state variables");
+    if (!System.Recurrences.empty())
+      return llvm::createStringError("an invariant says nothing of liveness");
+    if (llvm::Error Failed = checkStart())
+      return Failed;
+    if (!System.Counter) {
+      if (llvm::Error Failed = checkStep(Substitution()))
+        return Failed;
+    } else {
+      // Elsewhere the system has no steps.
+      for (LocationId At : System.Locations)
+        if (llvm::Error Failed =
+                checkStep(Substitution({{System.Counter, mkBits(System.Counter.width(), At)}})))
+          return Failed;
+    }
+    return Proof.Depth ? checkInduction() : llvm::Error::success();
+  }
+
+private:
+  llvm::Error checkStart() {
+    Unrolling Steps(System, Unrolling::From::Initial);
+    Claims Start(Kind, Limit, UseAlgebra);
+    Start.assume(Steps.initial());
+    if (llvm::Error Failed =
+            Start.prove(Steps.at(0, Proof.Invariant), "the invariant does not hold initially"))
+      return Failed;
+    for (size_t Step = 0; Step < Proof.Depth; ++Step) {
+      if (llvm::Error Failed = Start.prove(Steps.at(Step, Passes), "one of the first steps fails"))
+        return Failed;
+      Start.assume(Steps.at(Step, System.Constraint));
+    }
+    return llvm::Error::success();
+  }
+
+  /// Checks the steps from the states that \p Here narrows the system to.
+  llvm::Error checkStep(Substitution Here) {
+    auto Narrow = [&](Term T) { return System.Counter ? Here(T) : T; };
+    Term Before = Narrow(Proof.Invariant), Continues = Narrow(System.Constraint),
+         Safe = Narrow(Passes);
+    if (Before.isFalse())
+      return llvm::Error::success();
+    Substitution Next;
+    for (const TransitionSystem::State &S : System.States)
+      Next.bind(S.Variable, Narrow(S.Next));
+    std::vector<Term> After = conjuncts(Proof.Invariant);
+    for (Term &Part : After)
+      Part = Next(Part);
+
+    Claims Step(Kind, Limit, UseAlgebra);
+    std::vector<Term> Context = After;
+    Context.insert(Context.end(), {Continues, Safe});
+    Instantiator Instantiate(Proof.Indices, Context);
+    for (Term Part : conjuncts(Before))
+      Step.assume(Instantiate(Part));
+    if (Proof.Depth == 0)
+      if (llvm::Error Failed = Step.prove(Safe, "the invariant allows a failure"))
+        return Failed;
+    Step.assume(Continues);
+    for (Term Part : After)
+      if (llvm::Error Failed = Step.prove(Part, "a step breaks the invariant"))
+        return Failed;
+    return llvm::Error::success();
+  }
+
+  llvm::Error checkInduction() {
+    Unrolling Steps(System, Unrolling::From::Anywhere);
+    Claims Induction(Kind, Limit);
+    for (size_t Step = 0; Step < Proof.Depth; ++Step)
+      Induction.assume(Steps.at(Step, mkAnd({Proof.Invariant, System.Constraint, Passes})));
+    Induction.assume(Steps.at(Proof.Depth, Proof.Invariant));
+    return Induction.prove(Steps.at(Proof.Depth, Passes), "the induction step fails");
+  }
+
+  const TransitionSystem &System;
+  const Certificate &Proof;
+  SolverKind Kind;
+  const Budget &Limit;
+  Term Passes;
+  bool UseAlgebra;
 };
 
 } // namespace
@@ -44,40 +152,7 @@ private:
 llvm::Error checkCertificate(const TransitionSystem &System, const Certificate &Proof,
                              SolverKind Kind, const Budget &Limit) {
   PhaseTimer Timer("certificate");
-  llvm::DenseSet<Term> States;
-  for (const TransitionSystem::State &S : System.States)
-    States.insert(S.Variable);
-  if (!llvm::all_of(freeVariables({Proof.Invariant}), [&](Term V) { return States.contains(V); }))
-    return llvm::createStringError("the invariant is not over the state variables");
-  if (!System.Recurrences.empty())
-    return llvm::createStringError("an invariant says nothing of liveness");
-
-  Term Passes = mkNot(System.fails());
-  Claims Base(System, Unrolling::From::Initial, Kind, Limit);
-  if (llvm::Error Failed = Base.prove(0, Proof.Invariant, "the invariant does not hold initially"))
-    return Failed;
-  for (size_t Step = 0; Step < Proof.Depth; ++Step) {
-    if (llvm::Error Failed = Base.prove(Step, Passes, "one of the first steps fails"))
-      return Failed;
-    Base.assume(Step, System.Constraint);
-  }
-
-  Claims Induction(System, Unrolling::From::Anywhere, Kind, Limit);
-  Induction.assume(0, Proof.Invariant);
-  if (Proof.Depth == 0)
-    if (llvm::Error Failed = Induction.prove(0, Passes, "the invariant allows a failure"))
-      return Failed;
-  Induction.assume(0, System.Constraint);
-  for (Term Part : conjuncts(Proof.Invariant))
-    if (llvm::Error Failed = Induction.prove(1, Part, "a step breaks the invariant"))
-      return Failed;
-  if (Proof.Depth == 0)
-    return llvm::Error::success();
-  for (size_t Step = 0; Step < Proof.Depth; ++Step) {
-    Induction.assume(Step, mkAnd(System.Constraint, Passes));
-    Induction.assume(Step + 1, Proof.Invariant);
-  }
-  return Induction.prove(Proof.Depth, Passes, "the induction step fails");
+  return Checker(System, Proof, Kind, Limit).run();
 }
 
 } // namespace vouch

@@ -22,9 +22,11 @@ struct Trace {
 /// none of the first `Depth` steps fails, and within `Invariant` no failing step follows `Depth`
 /// steps that did not fail.
 struct Certificate {
-  /// Over the state variables.
+  /// Over the state variables and `Indices`.
   Term Invariant;
   unsigned Depth = 0;
+  /// The invariant holds for all values of these, and so can speak of all elements of an array.
+  std::vector<Term> Indices;
 };
 
 struct Safe {

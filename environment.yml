@@ -21,6 +21,7 @@ dependencies:
   # Verilog
   - yosys=0.69
   - slang-verilog=11
+  - libboost-headers=1.90 # the version that slang was built with
   # Plumbing
   - cli11
   - yaml-cpp

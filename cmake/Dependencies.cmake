@@ -5,6 +5,9 @@ find_package(CLI11 REQUIRED CONFIG)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+find_package(fmt REQUIRED CONFIG)
+find_library(SLANG_LIBRARY svlang REQUIRED)
+find_program(YOSYS_PROGRAM yosys REQUIRED)
 
 # LLVM and Clang are linked statically, because loading their shared libraries takes longer than
 # verifying a small program. Clang's archives name the shared LLVM as a dependency; drop that.

@@ -21,3 +21,6 @@ vouch_layer(Frontend PRECOMPILED IR USES Passes Evidence
 vouch_layer(Report PRECOMPILED Core USES Model)
 
 vouch_layer(Driver PRECOMPILED Core USES Engine Frontend Report LINKS CLI11::CLI11)
+
+set_source_files_properties(Frontend/Hardware/Verilog/Verilog.cpp PROPERTIES
+  COMPILE_DEFINITIONS VOUCH_YOSYS="${YOSYS_PROGRAM}")

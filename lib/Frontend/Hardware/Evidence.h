@@ -30,10 +30,10 @@ std::string writeAigerWitness(const Netlist &Circuit, const Property &Failed, co
 std::string writeBtor2Witness(const Netlist &Circuit, const Property &Failed, const Stimulus &Run);
 
 /// An AIGER witness circuit for the safety properties of \p Circuit, which came from AIGER. The
-/// invariant's variables are registers, and have the names that \p RegisterNames gives them.
-llvm::Expected<std::string> writeWitnessCircuit(const Netlist &Circuit, const Certificate &Proof,
-                                                llvm::ArrayRef<llvm::StringRef> RegisterNames,
-                                                bool IsBinary);
+/// invariant's variables are registers and inputs, which \p Variables finds by name.
+llvm::Expected<std::string>
+writeWitnessCircuit(const Netlist &Circuit, const Certificate &Proof,
+                    const llvm::DenseMap<llvm::StringRef, Signal> &Variables, bool IsBinary);
 
 /// All the bits of \p Word, highest first.
 inline std::string binaryDigits(const llvm::APInt &Word) {

@@ -69,7 +69,7 @@ public:
       return inconclusive("the proof has no invariant to make a witness circuit from");
     bool IsBinary = sys::path::extension(Options.CertificateFile) == ".aig";
     Expected<std::string> Text = writeWitnessCircuit(
-        Circuit, Proved.Proof.value_or(Certificate{mkTrue()}), Code.RegisterNames, IsBinary);
+        Circuit, Proved.Proof.value_or(Certificate{mkTrue()}), Code.Variables, IsBinary);
     if (!Text)
       return Text.takeError();
     return ProofDetails{{}, {{Options.CertificateFile, std::move(*Text)}}};
@@ -124,7 +124,7 @@ Expected<Netlist> readCircuit(const SubjectOptions &Options, std::vector<Note> &
   PhaseTimer Timer("circuit.read");
   const std::string &Path = Options.Files.front();
   if (formatOf(Path) == Format::Verilog)
-    return inconclusive("Verilog is not built");
+    return readVerilog(Options, Warnings);
   ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
   if (!File)
     return inputError({Path}, File.getError().message());

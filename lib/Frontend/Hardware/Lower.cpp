@@ -30,10 +30,12 @@ public:
       Phis.push_back(Builder.CreatePHI(First->getType(), 2, Each.Name));
       Phis.back()->addIncoming(First, Entry);
       slot(Each.Value) = Phis.back();
-      Result.RegisterNames.push_back(Phis.back()->getName());
+      Result.Variables[Phis.back()->getName()] = Each.Value;
     }
-    for (auto [Index, Each] : enumerate(Circuit.Inputs))
+    for (auto [Index, Each] : enumerate(Circuit.Inputs)) {
       slot(Each.Value) = emitNondet(Each.Value, Each.Name, Index);
+      Result.Variables[slot(Each.Value)->getName()] = Each.Value;
+    }
     emitLogic();
     for (auto [Each, Phi] : zip(Circuit.Registers, Phis))
       Phi->addIncoming(valueOf(Each.Next), Loop);

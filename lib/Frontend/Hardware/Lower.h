@@ -11,8 +11,9 @@ struct Lowered {
   /// Numbers the `nondet` calls: first the inputs, and then the registers that start arbitrary,
   /// each at the number of inputs plus its own index.
   SiteMap Sites;
-  /// The names of the registers' phis. Unlike the netlist's names, they are distinct.
-  std::vector<llvm::StringRef> RegisterNames;
+  /// The registers and inputs by the names of their instructions, which the CFA's variables take.
+  /// Unlike the netlist's names, these are distinct.
+  llvm::DenseMap<llvm::StringRef, Signal> Variables;
 };
 
 /// The scope of each check is its property's name. \p Circuit must have an `initialOrder`.

@@ -11,6 +11,9 @@ llvm::Expected<Netlist> readAiger(const std::string &Path, llvm::StringRef Conte
 
 llvm::Expected<Netlist> readBtor2(const std::string &Path, llvm::StringRef Contents);
 
+/// Reads all the files of \p Options as one design, and applies the options that concern Verilog.
+llvm::Expected<Netlist> readVerilog(const SubjectOptions &Options, std::vector<Note> &Warnings);
+
 /// A safety or justice property of an AIGER or BTOR2 file, which is the \p Index-th of its kind.
 inline Property numberedProperty(CheckKind Kind, size_t Index, llvm::StringRef Symbol,
                                  SourcePosition Position, std::vector<Signal> Conditions) {

@@ -120,11 +120,8 @@ public:
         Stride(Registers + Circuit.Inputs.size() + 1),
         Witness(Circuit.Inputs.size(), Registers + Remembered * Stride) {}
 
-  /// Fails unless the invariant is a Boolean function of the registers.
-  bool bindVariables(ArrayRef<StringRef> RegisterNames) {
-    StringMap<Signal> ByName;
-    for (auto [Name, Each] : zip_equal(RegisterNames, Circuit.Registers))
-      ByName[Name] = Each.Value;
+  /// Fails unless the invariant is a Boolean function of the registers and inputs.
+  bool bindVariables(const DenseMap<StringRef, Signal> &ByName) {
     return all_of(Invariant, [&](Term T) {
       if (T.isVariable())
         return static_cast<bool>(Variables[T] = ByName.lookup(T.name()));
@@ -212,9 +209,10 @@ private:
 } // namespace
 
 Expected<std::string> writeWitnessCircuit(const Netlist &Circuit, const Certificate &Proof,
-                                          ArrayRef<StringRef> RegisterNames, bool IsBinary) {
+                                          const DenseMap<StringRef, Signal> &Variables,
+                                          bool IsBinary) {
   WitnessBuilder Builder(Circuit, Proof);
-  if (!Builder.bindVariables(RegisterNames))
+  if (!Builder.bindVariables(Variables))
     return inconclusive("the proof cannot be written as a witness circuit");
   return Builder.write(IsBinary);
 }

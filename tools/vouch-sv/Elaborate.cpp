@@ -4,8 +4,10 @@
 #include <slang/ast/Compilation.h>
 #include <slang/ast/EvalContext.h>
 #include <slang/diagnostics/CompilationDiags.h>
+#include <slang/diagnostics/DeclarationsDiags.h>
 #include <slang/diagnostics/DiagnosticEngine.h>
 #include <slang/diagnostics/LookupDiags.h>
+#include <slang/syntax/AllSyntax.h>
 #include <slang/syntax/SyntaxTree.h>
 
 using namespace slang;

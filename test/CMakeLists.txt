@@ -12,11 +12,12 @@ target_link_libraries(VouchPrecompiledTest PRIVATE VouchTestOptions)
 
 # Each folder of unit/ that is named after a layer becomes the program unit/LAYERTests.
 add_custom_target(unit-tests)
-foreach(Layer Support Term Circuit Solver Model Evidence Engine Report)
+foreach(Layer Support Term Circuit Solver Model Evidence Engine Frontend Report)
   file(GLOB Sources CONFIGURE_DEPENDS unit/${Layer}/*.cpp)
   if(Sources)
     add_executable(${Layer}Tests EXCLUDE_FROM_ALL ${Sources})
-    target_link_libraries(${Layer}Tests PRIVATE VouchTestOptions VouchEngine VouchReport)
+    target_link_libraries(${Layer}Tests PRIVATE VouchTestOptions VouchEngine VouchReport
+      $<$<STREQUAL:${Layer},Frontend>:VouchFrontend>)
     target_precompile_headers(${Layer}Tests REUSE_FROM VouchPrecompiledTest)
     set_target_properties(${Layer}Tests PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)

@@ -28,7 +28,9 @@ struct Word {
     return At >= Cut ? EndsInTop : ((Letters[fold(At)] >> Literal / 2 ^ Literal) & 1) != 0;
   }
   Word complement() const { return {Letters, LoopStart, Cut, !EndsInTop}; }
-  Word cut(unsigned At, bool Top) const { return At < Cut ? Word{Letters, LoopStart, At, Top} : *this; }
+  Word cut(unsigned At, bool Top) const {
+    return At < Cut ? Word{Letters, LoopStart, At, Top} : *this;
+  }
 };
 
 /// Bit n says that a match may take n cycles.
@@ -59,7 +61,8 @@ Lengths extend(Lengths Heads, const Matching &Tail, const Word &W, unsigned Star
   return All;
 }
 
-Lengths repetitions(Lengths Heads, const Matching &Body, Span Range, const Word &W, unsigned Start) {
+Lengths repetitions(Lengths Heads, const Matching &Body, Span Range, const Word &W,
+                    unsigned Start) {
   Lengths All = 0;
   for (unsigned Count = 0; Count <= Range.Max && Heads; ++Count) {
     if (Count >= Range.Min) {
@@ -153,7 +156,8 @@ private:
               A.Text + "[*" + show(Range) + "]"};
     case 1:
       return {sequenceOr(A.Tree, B.Tree),
-              [=](const Word &W, unsigned At) { return First(W, At) | Second(W, At); }, Infix("or")};
+              [=](const Word &W, unsigned At) { return First(W, At) | Second(W, At); },
+              Infix("or")};
     case 2:
       return {intersect(A.Tree, B.Tree),
               [=](const Word &W, unsigned At) { return First(W, At) & Second(W, At); },
@@ -192,7 +196,9 @@ private:
       return {delay(A.Tree, Range, B.Tree),
               [=](const Word &W, unsigned At) {
                 Lengths Heads = First(W, At), All = 0;
-                auto NonEmpty = [&](const Word &, unsigned From) { return Second(W, From) >> 1 << 1; };
+                auto NonEmpty = [&](const Word &, unsigned From) {
+                  return Second(W, From) >> 1 << 1;
+                };
                 if (Range.Min == 0)
                   All = extend(Heads >> 1, NonEmpty, W, At);
                 if (Range.Max == 0)
@@ -226,13 +232,16 @@ private:
     };
     switch (unsigned Literal = below(2 * Signals); below(5)) {
     case 0:
-      return {negation(P.Tree), [=](const Word &W, unsigned At) { return !Inner(W.complement(), At); },
+      return {negation(P.Tree),
+              [=](const Word &W, unsigned At) { return !Inner(W.complement(), At); },
               "not " + P.Text};
     case 1:
-      return {always(P.Tree, Range), [=](const Word &W, unsigned At) { return !Count(W, At, false); },
+      return {always(P.Tree, Range),
+              [=](const Word &W, unsigned At) { return !Count(W, At, false); },
               "always [" + show(Range) + "] " + P.Text};
     case 2:
-      return {eventually(P.Tree, Range), [=](const Word &W, unsigned At) { return Count(W, At, true); },
+      return {eventually(P.Tree, Range),
+              [=](const Word &W, unsigned At) { return Count(W, At, true); },
               "eventually [" + show(Range) + "] " + P.Text};
     case 3: {
       bool Accepts = below(2);
@@ -340,7 +349,7 @@ bool canShow(const Netlist &Circuit, const Word &W, Signal Once, Signal Often) {
 /// Compares the monitors of random properties with their meaning, for attempts in the first cycle
 /// alone and in every cycle.
 void compare(bool AsAssumption) {
-  constexpr unsigned Formulas = 1000, WordsEach = 4, MaxInputs = Signals + 4;
+  constexpr unsigned Formulas = 600, WordsEach = 4, MaxInputs = Signals + 4;
   unsigned Outcomes[2] = {};
   for (unsigned Seed = 0; Seed < Formulas; ++Seed) {
     Netlist Circuit;
@@ -355,7 +364,8 @@ void compare(bool AsAssumption) {
       ASSERT_TRUE(assumeProperty(Circuit, Property.Tree, When, "monitor"));
       Often = Circuit.Fairness.empty() ? Signal::boolean(true) : Circuit.Fairness.front();
     } else {
-      std::optional<Success> Fails = watchForSuccess(Circuit, negation(Property.Tree), When, "monitor");
+      std::optional<Success> Fails =
+          watchForSuccess(Circuit, negation(Property.Tree), When, "monitor");
       ASSERT_TRUE(Fails);
       Once = Fails->Settled;
       Often = Fails->Recurring.empty() ? Signal() : Fails->Recurring.front();

@@ -1,5 +1,6 @@
-// Runs Clang in-process. This is the only file that includes its headers.
+// Runs Clang in-process.
 #include "Clang.h"
+#include "ConstantFaults.h"
 #include "vouch/Passes/Prepare.h"
 #include "vouch/Support/Inconclusive.h"
 #include <clang/AST/ASTContext.h>
@@ -107,8 +108,11 @@ public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *D : Group) {
       auto *Function = dyn_cast<FunctionDecl>(D);
-      if (Function && Function->doesThisDeclarationHaveABody())
+      if (Function && Function->doesThisDeclarationHaveABody()) {
         useOwnBody(*Function);
+        if (!Compiler.getLangOpts().Sanitize.empty())
+          exposeConstantFaults(*Function);
+      }
       if (!isa<TypeDecl>(D))
         Declarations.push_back(D);
     }

@@ -61,7 +61,7 @@ Role roleOf(StringRef Name) {
       .Cases({"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"}, Role::Later)
       .Cases({"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"}, Role::Later)
       .Cases({"__vouch_constant_length", "__vouch_extra_arguments"}, Role::Later)
-      .Cases({"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end"}, Role::Nothing)
+      .Cases({"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end", "__vouch_nothing"}, Role::Nothing)
       .Cases({"__VERIFIER_nondet_memory", "__vouch_arbitrary_bytes"}, Role::NondetMemory)
       .StartsWith("__VERIFIER_nondet_", Role::Nondet)
       .StartsWith("nondet_", Role::Nondet)

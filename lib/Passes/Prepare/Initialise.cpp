@@ -15,7 +15,7 @@ void ScalarPromotion::forget(AllocaInst &Variable, Instruction &Before) {
   B.CreateStore(Values.back(), &Variable);
 }
 
-/// Promotion would describe each assignment without its line, which a trace needs.
+/// Leaves a record of each assignment, with its line, for traces and for the leak check.
 static void describeAssignments(AllocaInst &Variable, DbgVariableRecord &Declaration) {
   DILocation *Declared = Declaration.getDebugLoc();
   for (User *U : Variable.users()) {
@@ -38,9 +38,7 @@ void ScalarPromotion::run() {
   for (AllocaInst *Variable : Variables)
     for (DbgVariableRecord *Declaration : findDVRDeclares(Variable)) {
       describeAssignments(*Variable, *Declaration);
-      // The leak check needs to know which variable each merged pointer belongs to.
-      if (!tracksPointers(Options) || !Variable->getAllocatedType()->isPointerTy())
-        Declaration->eraseFromParent();
+      Declaration->eraseFromParent();
     }
   promote(F, Variables);
   for (Instruction *Value : Values) {

@@ -4,7 +4,7 @@
 namespace vouch::prepare {
 
 /// Promotes variables to SSA so that one that is read before it is written has one arbitrary value.
-/// Promotion alone would give `undef`, which may differ from one read to the next.
+/// LLVM would give it `undef`, which may differ from one read to the next.
 class ScalarPromotion {
 public:
   ScalarPromotion(llvm::Function &F, const PrepareOptions &Options) : F(F), Options(Options) {}

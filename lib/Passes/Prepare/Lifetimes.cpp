@@ -3,7 +3,6 @@
 #include "Scopes.h"
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -19,8 +18,11 @@ bool isDynamic(const AllocaInst &Object) {
 bool isScalarVariable(const AllocaInst &Object) {
   Type *T = Object.getAllocatedType();
   return (T->isIntOrPtrTy() || T->isFloatingPointTy()) && !Object.isArrayAllocation() &&
-         isAllocaPromotable(&Object) && all_of(Object.users(), [&](const User *U) {
-           return !isa<LoadInst, StoreInst>(U) || getLoadStoreType(U) == T;
+         all_of(Object.users(), [&](const User *U) {
+           if (const auto *Store = dyn_cast<StoreInst>(U))
+             return Store->getValueOperand() != &Object && getLoadStoreType(U) == T;
+           return isa<LoadInst>(U) ? U->getType() == T
+                                   : cast<Instruction>(U)->isLifetimeStartOrEnd();
          });
 }
 
@@ -85,9 +87,7 @@ private:
   /// A variable for a pointer, which is null at first.
   AllocaInst *createSlot() {
     Builder B(&F.front().front(), Options);
-    B.SetCurrentDebugLocation({});
     Slots.push_back(B.variable(B.getPtrTy()));
-    B.CreateStore(B.null(), Slots.back());
     return Slots.back();
   }
 
@@ -254,7 +254,7 @@ private:
 } // namespace
 
 void makeLifetimes(Module &M, const PrepareOptions &Options) {
-  // Prepared IR knows no volatile or atomic accesses, and promotion would refuse them.
+  // Prepared IR knows no volatile or atomic accesses.
   for (Instruction *I : collect<Instruction>(M)) {
     if (auto *Load = dyn_cast<LoadInst>(I)) {
       Load->setVolatile(false);

@@ -52,11 +52,22 @@ struct Conversion {
   char Kind;
 };
 
+/// Looks through a variable that is assigned only once, as generated code has for every operand.
+const Value *assignedValue(const Value *V) {
+  const auto *Load = dyn_cast<LoadInst>(V);
+  if (!Load || !isa<AllocaInst>(Load->getPointerOperand()))
+    return V;
+  SmallVector<const User *> Others(Load->getPointerOperand()->users());
+  erase_if(Others, IsaPred<LoadInst>);
+  return Others.size() == 1 && isa<StoreInst>(Others.front()) ? Others.front()->getOperand(0) : V;
+}
+
 /// The conversions of the format that is argument \p Index, if that is a constant.
 std::optional<SmallVector<Conversion>> conversionsOf(const CallInst &Call, unsigned Index) {
   StringRef Format;
   if (Index >= Call.arg_size() ||
-      !getConstantStringInfo(Call.getArgOperand(Index), Format, false) || !Format.contains('\0'))
+      !getConstantStringInfo(assignedValue(Call.getArgOperand(Index)), Format, false) ||
+      !Format.contains('\0'))
     return std::nullopt;
   Format = Format.split('\0').first;
   SmallVector<Conversion> Found;

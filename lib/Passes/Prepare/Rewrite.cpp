@@ -1,5 +1,4 @@
 #include "Rewrite.h"
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
@@ -104,13 +103,6 @@ Function *retype(Function &F, FunctionType *Type) {
   New->splice(New->end(), &F);
   F.replaceAllUsesWith(New);
   return New;
-}
-
-void promote(Function &F, ArrayRef<AllocaInst *> Variables) {
-  if (Variables.empty())
-    return;
-  DominatorTree Dominators(F);
-  PromoteMemToReg(Variables, Dominators);
 }
 
 Function *createModel(Module &M, const Twine &Name, FunctionType *Type) {

@@ -57,7 +57,8 @@ llvm::BasicBlock *splitBefore(llvm::Instruction &I);
 /// caller replaces the old arguments, and erases \p F.
 llvm::Function *retype(llvm::Function &F, llvm::FunctionType *Type);
 
-/// Promotes \p Variables to SSA values.
+/// Promotes \p Variables, which are only loaded and stored, to SSA values. One that is read before
+/// it is written is zero.
 void promote(llvm::Function &F, llvm::ArrayRef<llvm::AllocaInst *> Variables);
 
 /// A new, empty function that counts as a library model.

@@ -24,3 +24,5 @@ vouch_layer(Driver PRECOMPILED Core USES Engine Frontend Report LINKS CLI11::CLI
 
 set_source_files_properties(Frontend/Hardware/Verilog/Verilog.cpp PROPERTIES
   COMPILE_DEFINITIONS VOUCH_YOSYS="${YOSYS_PROGRAM}")
+set_source_files_properties(Driver/Options.cpp PROPERTIES
+  COMPILE_DEFINITIONS VOUCH_VERSION="${PROJECT_VERSION}")

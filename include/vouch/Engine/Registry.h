@@ -10,7 +10,8 @@ struct Shape {
   bool HasCycles = false;
   /// There is one procedure, and only one of its locations lies on a cycle.
   bool IsSingleLoop = false;
-  bool HasFailures = false;
+  /// An invariant could decide it: it has failures and cycles, and need not be exhausted.
+  bool IsProvable = false;
   bool HasRecurrences = false;
   bool HasArrays = false;
   /// Some variable is an Int or a Real.

@@ -25,6 +25,7 @@ struct SubjectOptions {
     std::vector<CheckKind> Checks;
     std::vector<std::string> PureFunctions;
     bool MallocMayFail = false;
+    bool SkipsOptimisation = false;
     std::string HarnessFile;
   } Program;
 

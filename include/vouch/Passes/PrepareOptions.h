@@ -27,6 +27,8 @@ struct PrepareOptions {
   bool MallocMayFail = false;
   /// Whether to inline the user's functions and run the allow-listed optimisations.
   bool Optimise = true;
+  /// Whether to keep what a harness needs (see Harness.h).
+  bool MarksCalls = false;
 
   bool enabled(CheckKind Kind) const {
     return Kind == CheckKind::Unsupported || Checks.contains(Kind);

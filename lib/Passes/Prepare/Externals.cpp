@@ -24,7 +24,6 @@ std::vector<std::string> bodylessFunctions(const Module &M) {
 }
 
 namespace prepare {
-namespace {
 
 /// Preprocessed files and IR do not say which declarations came from a system header, so the
 /// system's own library is asked. A lookup in libm also searches libc, on which it depends. The
@@ -35,6 +34,8 @@ bool isLibraryFunction(StringRef Name) {
       "^__(atomic_|sync_|builtin_|ubsan_|asan_|CPROVER_|(mul|div)[sdxt]c3$)");
   return dlsym(Library, Name.str().c_str()) || Support.match(Name);
 }
+
+namespace {
 
 enum class Role : uint8_t {
   Other,

@@ -9,6 +9,7 @@ using Step = void(llvm::Module &M, const PrepareOptions &Options);
 
 Step makeArithmeticChecks;
 Step readVarargsFromMemory;
+Step markCalls;
 Step prune;
 Step requestModels;
 Step addStart;

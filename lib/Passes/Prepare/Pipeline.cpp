@@ -21,6 +21,7 @@ struct Entry {
 constexpr Entry Pipeline[] = {
     {"vouch-arithmetic-checks", Stage::File, prepare::makeArithmeticChecks},
     {"vouch-va-arg", Stage::File, prepare::readVarargsFromMemory},
+    {"vouch-mark-calls", Stage::Program, prepare::markCalls},
     {"vouch-prune", Stage::Program, prepare::prune},
     {"vouch-vectors", Stage::Program, prepare::lowerVectors},
     {"vouch-request-models", Stage::Program, prepare::requestModels},

@@ -65,6 +65,9 @@ void promote(llvm::Function &F, llvm::ArrayRef<llvm::AllocaInst *> Variables);
 llvm::Function *createModel(llvm::Module &M, const llvm::Twine &Name, llvm::FunctionType *Type);
 bool isModel(const llvm::Function &F);
 
+/// Whether the system's C library, or the compiler's, defines \p Name.
+bool isLibraryFunction(llvm::StringRef Name);
+
 /// The function that \p Call names, whether or not their types agree.
 inline llvm::Function *calleeOf(const llvm::CallBase &Call) {
   return llvm::dyn_cast<llvm::Function>(Call.getCalledOperand());

@@ -1,0 +1,50 @@
+#include "Verify.h"
+#include "vouch/Term/Build.h"
+#include "vouch/Term/SmtLib.h"
+#include "vouch/Term/Walk.h"
+
+using namespace llvm;
+
+namespace vouch {
+
+/// Defines `init`, `trans` and `fails` over the state variables and their `.next` copies.
+static void printSmtLib(raw_ostream &Out, const TransitionSystem &System) {
+  std::vector<Term> Initial = {System.InitialConstraint}, Transition = {System.Constraint};
+  for (const TransitionSystem::State &Each : System.States) {
+    if (Each.Initial)
+      Initial.push_back(mkEqual(Each.Variable, Each.Initial));
+    Term Successor = mkVariable(Each.Variable.sort(), Each.Variable.name() + ".next");
+    Transition.push_back(mkEqual(Successor, Each.Next));
+  }
+  const StringRef Names[] = {"init", "trans", "fails"};
+  const Term Formulas[] = {mkAnd(Initial), mkAnd(Transition), System.fails()};
+  SmtLibPrinter Printer;
+  for (StringRef Name : Names)
+    Printer.reserve(Name);
+  for (Term Variable : freeVariables(Formulas))
+    Out << "(declare-const " << Printer.symbol(Variable) << ' ' << Variable.sort() << ")\n";
+  for (auto [Name, Formula] : zip(Names, Formulas)) {
+    Out << "(define-fun " << Name << " () Bool ";
+    Printer.print(Out, Formula);
+    Out << ")\n";
+  }
+}
+
+Error emit(Subject &Shown, Stage Which, raw_ostream &Out) {
+  if (Which == Stage::Ir)
+    return Shown.printIr(Out);
+  Cfa Automaton = Shown.translate();
+  if (Which == Stage::Cfa) {
+    printCfa(Out, Automaton);
+  } else if (Which == Stage::Dot) {
+    printDot(Out, Automaton);
+  } else {
+    std::unique_ptr<SystemView> View = SystemView::create(Automaton);
+    if (!View)
+      return inconclusive("the program is recursive, or too large to be one transition system");
+    printSmtLib(Out, View->system());
+  }
+  return Error::success();
+}
+
+} // namespace vouch

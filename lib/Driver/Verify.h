@@ -1,0 +1,16 @@
+#pragma once
+#include "Options.h"
+
+namespace vouch {
+
+/// Receives the report to give if the run were cut short now.
+using InterimObserver = llvm::function_ref<void(const Findings &)>;
+
+/// Decides the checks of \p Verified, in as many rounds of the portfolio as it takes.
+Findings verify(Subject &Verified, const Options &Given, const Budget &Limit,
+                InterimObserver Observer);
+
+/// Prints the stage that `--emit` names.
+llvm::Error emit(Subject &Shown, Stage Which, llvm::raw_ostream &Out);
+
+} // namespace vouch

@@ -1,0 +1,29 @@
+#include "vouch/Engine/Registry.h"
+#include "vouch/Model/Cycles.h"
+
+namespace vouch {
+
+Shape shapeOf(const Cfa &Automaton) {
+  size_t Cyclic = countCyclicLocations(Automaton);
+  Shape Result{.HasCycles = Cyclic > 0,
+               .IsSingleLoop = Cyclic == 1 && Automaton.Procedures.size() == 1,
+               .IsBitLevel = true};
+  auto Classify = [&](Term Variable) {
+    Sort Type = Variable.sort();
+    Result.HasArrays |= Type.isArray();
+    Result.HasNumbers |= (Type.isArray() ? Type.element() : Type).isArithmetic();
+    Result.IsBitLevel &= Type.isBool() || Type == Sort::bits(1);
+  };
+  llvm::for_each(Automaton.Globals, Classify);
+  for (const Procedure &Each : Automaton.Procedures)
+    llvm::for_each(Each.Locals, Classify);
+  for (const Location &Place : Automaton.Locations) {
+    Result.IsProvable |= !Place.Failures.empty() && Result.HasCycles && !Automaton.MustExhaust;
+    Result.HasRecurrences |= !Place.Recurrences.empty();
+    for (const Input &Read : Place.Inputs)
+      Classify(Read.Variable);
+  }
+  return Result;
+}
+
+} // namespace vouch

@@ -1,0 +1,374 @@
+#include "Interpreter.h"
+#include "Arithmetic.h"
+#include "SourceNames.h"
+#include "vouch/Passes/Harness.h"
+
+using namespace llvm;
+
+namespace vouch::replay {
+namespace {
+
+constexpr size_t RememberedMoments = 30;
+constexpr uint64_t DefaultAlignment = 16;
+
+struct Frame {
+  const Routine *Running;
+  /// The index of the next operation, and of the frame's first slot.
+  uint32_t Next = 0;
+  size_t Base = 0;
+  /// The user's call that led here.
+  const DILocation *Caller = nullptr;
+  /// What the source variables point to, by variable and inlined call. Only for `lost`.
+  std::map<std::pair<const DILocalVariable *, const DILocation *>, ObjectId> Variables;
+};
+
+class Interpreter {
+public:
+  Interpreter(Code &Program, Memory &Store, const Choices &Chosen,
+              function_ref<bool(const Instruction &)> IsAwaited)
+      : Program(Program), Store(Store), Chosen(Chosen), Taken(Chosen.size()), IsAwaited(IsAwaited) {
+  }
+
+  Story run(const Function &Start, uint64_t StepLimit) {
+    TracksVariables = any_of(*Start.getParent(),
+                             [](const Function &F) { return primitiveOf(F) == Primitive::Lost; });
+    enter(Start, nullptr);
+    while (!IsOver) {
+      Frame &Top = Frames.back();
+      Step = &Top.Running->Operations[Top.Next++];
+      if (StepLimit-- == 0)
+        end(Story::End::Endless);
+      else
+        perform();
+    }
+    return std::move(Told);
+  }
+
+private:
+  const Datum &read(Slot From) const {
+    return From.IsConstant ? Program.constant(From.Index) : Values[Frames.back().Base + From.Index];
+  }
+  const Datum &operand(unsigned Index) const { return read(Step->Operands[Index]); }
+  bool flag(unsigned Index) const { return !operand(Index).Bits.isZero(); }
+  uint64_t length(unsigned Index) const { return operand(Index).Bits.getLimitedValue(); }
+  Datum &result(unsigned Index = 0) {
+    return Values[Frames.back().Base + Step->Results[Index].Index];
+  }
+  const DILocation *where() const { return Step->Where ? Step->Where : Frames.back().Caller; }
+
+  bool isInMarkedCall() const { return !Told.Calls.empty() && !Told.Calls.back().HasReturned; }
+
+  /// Moves happen in two phases, because a phi node may read what another one writes.
+  void gather(ArrayRef<Slot> From) {
+    InTransit.clear();
+    for (Slot Each : From)
+      InTransit.push_back(read(Each));
+  }
+
+  void scatter(ArrayRef<Slot> To) {
+    for (auto [Each, Value] : zip_equal(To, InTransit))
+      Values[Frames.back().Base + Each.Index] = std::move(Value);
+  }
+
+  /// The value of the next event at this operation's site, if there is one.
+  const APInt *nextChoice() {
+    const std::vector<APInt> &Queue = Chosen[Step->Site];
+    return Taken[Step->Site] < Queue.size() ? &Queue[Taken[Step->Site]++] : nullptr;
+  }
+
+  APInt choose() {
+    const APInt *Next = nextChoice();
+    return Next ? Next->zextOrTrunc(Step->Width) : APInt::getZero(Step->Width);
+  }
+
+  void end(Story::End How) {
+    IsOver = true;
+    Told.Ending = How;
+    Told.Last = {Step, where()};
+    for (const Frame &Each : Frames)
+      if (Each.Caller && (Told.Callers.empty() || Told.Callers.back() != Each.Caller))
+        Told.Callers.push_back(Each.Caller);
+  }
+
+  void remember(Datum Value, Datum Address = {}, uint64_t Length = 0) {
+    if (Told.Recent.size() == RememberedMoments) {
+      Told.Recent.pop_front();
+      ++Told.Forgotten;
+    }
+    Told.Recent.push_back({Step, where(), std::move(Value), std::move(Address), Length});
+  }
+
+  void perform() {
+    switch (Step->Opcode) {
+    case Operation::Describe:
+      return describe();
+    case Instruction::Br:
+      return jump(Step->Jumps[Step->Jumps.size() > 1 && !flag(0)]);
+    case Instruction::Switch:
+      return jump(Step->Jumps[chooseCase()]);
+    case Instruction::Ret:
+      return leave();
+    case Instruction::Unreachable:
+      return end(Story::End::Finished);
+    case Instruction::Select: {
+      size_t Count = Step->Results.size();
+      gather(ArrayRef(Step->Operands).slice(flag(0) ? 1 : 1 + Count, Count));
+      return scatter(Step->Results);
+    }
+    case Instruction::Load:
+      return load();
+    case Instruction::Store:
+      return store();
+    case Instruction::Call:
+      return call();
+    case Instruction::PtrToInt:
+      if (const APInt *Address = nextChoice(); Address && operand(0).Object)
+        Store.suggestAddress(operand(0).Object, Address->getLimitedValue());
+      [[fallthrough]];
+    default:
+      calculate();
+    }
+  }
+
+  void calculate() {
+    result() =
+        compute(*Step, [&](unsigned Index) -> const Datum & { return operand(Index); }, Store);
+  }
+
+  unsigned chooseCase() const {
+    for (const auto &Case : cast<SwitchInst>(Step->Source)->cases())
+      if (Case.getCaseValue()->getValue() == operand(0).Bits)
+        return Case.getSuccessorIndex();
+    return 0;
+  }
+
+  void jump(const Jump &Edge) {
+    gather(Edge.Values);
+    scatter(Edge.Phis);
+    Frames.back().Next = Edge.Target;
+  }
+
+  /// The arguments are in transit.
+  void enter(const Function &Callee, const DILocation *Caller) {
+    const Routine &Body = Program.routineOf(Callee);
+    size_t Base = Values.size();
+    Values.resize(Base + Body.SlotCount);
+    llvm::move(InTransit, Values.begin() + Base);
+    Frames.push_back({.Running = &Body, .Base = Base, .Caller = Caller});
+  }
+
+  void leave() {
+    if (Frames.size() == 1)
+      return end(Story::End::Finished);
+    gather(Step->Operands);
+    Values.resize(Frames.back().Base);
+    Frames.pop_back();
+    scatter(currentOf(Frames.back()).Results);
+  }
+
+  static const Operation &currentOf(const Frame &Active) {
+    return Active.Running->Operations[Active.Next - 1];
+  }
+
+  void describe() {
+    const DILocalVariable *Variable = Step->Record->getVariable();
+    const Datum &Value = operand(0);
+    if (Step->Record->isDbgDeclare()) {
+      if (Store[Value.Object].Kind == Storage::Stack && Step->IsUsers)
+        Store[Value.Object].Variable = Variable;
+      return;
+    }
+    if (TracksVariables)
+      Frames.back().Variables[{Variable, Step->Record->getDebugLoc().getInlinedAt()}] =
+          Value.Object;
+    if (!Step->IsUsers)
+      return;
+    learnType(Store, Value, Variable->getType());
+    remember(Value);
+  }
+
+  void load() {
+    uint64_t Length = divideCeil(Step->Width, 8);
+    Loaded Got = Store.load(operand(0), Length, Step->Source->getType()->isPointerTy(), choose());
+    Got.Value.Bits = Got.Value.Bits.trunc(Step->Width);
+    if (Got.FirstReadOf)
+      Told.Inputs.push_back({Step, where(), Got.Value, operand(0), Length, *Got.FirstReadOf});
+    result() = std::move(Got.Value);
+  }
+
+  void store() {
+    const Datum &Value = operand(0), &Address = operand(1);
+    uint64_t Length = divideCeil(Value.Bits.getBitWidth(), 8);
+    Store.write(Address, {.Length = Length, .Value = Value});
+    if (Step->IsUsers && Value.IsOffset && !hasType(Store[Value.Object]))
+      learnType(Store, Value, placeAt(Store, Address, Length).Type);
+    noteWrite(Address, Length, Value);
+  }
+
+  void noteWrite(const Datum &Address, uint64_t Length, const Datum &Value) {
+    if (Step->IsUsers && isNamed(Store[Address.Object]))
+      remember(Value, Address, Length);
+    if (!isInMarkedCall() || !Store.isReadable(Address, Length))
+      return;
+    Datum Next = Address;
+    for (const Run &Part : Store[Address.Object].Bytes.read(Address.Bits.getZExtValue(), Length)) {
+      Told.Calls.back().Writes.push_back({Next, Part});
+      Next.Bits += Part.Length;
+    }
+  }
+
+  void call() {
+    if (Step->Which != Primitive::None)
+      return primitive();
+    const auto *Call = cast<CallInst>(Step->Source);
+    if (!Call->getCalledFunction()->isIntrinsic()) {
+      gather(Step->Operands);
+      enter(*Call->getCalledFunction(), where());
+    } else if (const auto *Checked = dyn_cast<WithOverflowInst>(Call)) {
+      std::tie(result(0), result(1)) = computeWithOverflow(*Checked, operand(0), operand(1));
+    } else if (isa<MemIntrinsic>(Call)) {
+      if (isa<MemSetInst>(Call))
+        Store.write(operand(0),
+                    {.Kind = Run::Type::Repeated, .Length = length(2), .Value = operand(1)});
+      else
+        Store.copy(operand(0), operand(1), length(2));
+      noteWrite(operand(0), length(2), operand(1));
+    } else {
+      calculate();
+    }
+  }
+
+  void primitive() {
+    switch (Step->Which) {
+    case Primitive::Nondet:
+      result() = {choose()};
+      return Told.Inputs.push_back(
+          {.Step = Step, .Where = where(), .Value = result(), .IsInMarkedCall = isInMarkedCall()});
+    case Primitive::Assume:
+      if (!flag(0))
+        end(Story::End::FailedAssumption);
+      return;
+    case Primitive::Check:
+    case Primitive::Monitor:
+      if (!flag(0) && (Step->Which == Primitive::Check || IsAwaited(Step->instruction())))
+        return end(Story::End::FailedCheck);
+      return Told.Query.reset();
+    case Primitive::Recur:
+      return;
+    case Primitive::Observe:
+      return observe();
+    case Primitive::Heap:
+    case Primitive::Stack:
+      return allocate();
+    case Primitive::Release:
+      if (Store[operand(0).Object].Kind == Storage::Heap)
+        remember({}, operand(0));
+      return Store.release(operand(0).Object, where());
+    case Primitive::Remaining:
+      result() = {APInt(Step->Width, Store.remaining(operand(0)).value_or(0))};
+      return;
+    case Primitive::Havoc:
+      Store.havoc(operand(0), length(1), &Step->instruction());
+      return noteWrite(operand(0), length(1), {});
+    default:
+      result() = {APInt(1, test())};
+    }
+  }
+
+  bool test() {
+    switch (Step->Which) {
+    case Primitive::Readable:
+    case Primitive::Writable:
+      return query(Store.isReadable(operand(0), length(1)) &&
+                       (Step->Which == Primitive::Readable ||
+                        Store[operand(0).Object].Kind != Storage::Constant),
+                   length(1));
+    case Primitive::Freeable: {
+      const Object &Target = Store[operand(0).Object];
+      return query(Target.Kind == Storage::Heap && Target.IsLive && operand(0).Bits.isZero(), 0);
+    }
+    case Primitive::Allocated:
+      return (Told.Leaked = Store.hasLiveHeap() ? Store.firstLiveHeap() : 0);
+    case Primitive::Lost:
+      Told.HasTestedLoss = true;
+      return (Told.Leaked = Store.hasLiveHeap() ? Store.findLost(rootsIf(flag(0)), flag(0)) : 0);
+    default:
+      reportFatalInternalError("replay cannot run the arrays of a circuit");
+    }
+  }
+
+  bool query(bool Holds, uint64_t Length) {
+    if (!Holds)
+      Told.Query = FailedQuery{Step->Which, operand(0), Length};
+    return Holds;
+  }
+
+  /// What the variables of the calls in progress point to. Where there are no debug records to
+  /// say so, any value may be a variable's.
+  std::vector<ObjectId> rootsIf(bool FramesAreLive) const {
+    std::vector<ObjectId> Roots;
+    for (const Frame &Each : FramesAreLive ? ArrayRef(Frames) : ArrayRef<Frame>()) {
+      const Instruction &Current = currentOf(Each).instruction();
+      if (!Current.getDebugLoc())
+        for (const Datum &Value : ArrayRef(Values).slice(Each.Base, Each.Running->SlotCount))
+          Roots.push_back(Value.Object);
+      for (const DILocation *At = Current.getDebugLoc(); At; At = At->getInlinedAt())
+        for (const auto &[Variable, Target] : Each.Variables)
+          if (Variable.second == At->getInlinedAt())
+            Roots.push_back(Target);
+    }
+    return Roots;
+  }
+
+  void allocate() {
+    bool IsHeap = Step->Which == Primitive::Heap;
+    MaybeAlign Alignment = cast<CallInst>(Step->Source)->getRetAlign();
+    result() = Store.pointerTo(
+        Store.create({.Kind = IsHeap ? Storage::Heap : Storage::Stack,
+                      .Size = length(0),
+                      .Alignment = Alignment ? Alignment->value() : DefaultAlignment,
+                      .Origin = Step->Source,
+                      .Created = where()},
+                     flag(1)));
+    if (IsHeap)
+      remember({}, result(), length(0));
+  }
+
+  void observe() {
+    StringRef Label = labelOf(Step->instruction());
+    Moment Seen{Step, where(), operand(0)};
+    if (Label.consume_front(CallMark))
+      Told.Calls.push_back({Label});
+    else if (!isInMarkedCall())
+      remember(operand(0));
+    else if (Label.starts_with(ArgumentMark))
+      Told.Calls.back().Arguments.push_back(Seen);
+    else if (Label.starts_with(ResultMark))
+      Told.Calls.back().Results.push_back(Seen);
+    else
+      Told.Calls.back().HasReturned = true;
+  }
+
+  Code &Program;
+  Memory &Store;
+  const Choices &Chosen;
+  /// How many of each site's choices have been used.
+  std::vector<size_t> Taken;
+  function_ref<bool(const Instruction &)> IsAwaited;
+  std::vector<Frame> Frames;
+  std::vector<Datum> Values;
+  SmallVector<Datum, 8> InTransit;
+  const Operation *Step = nullptr;
+  bool TracksVariables = false;
+  bool IsOver = false;
+  Story Told;
+};
+
+} // namespace
+
+Story interpret(const Function &Start, Code &Program, Memory &Store, const Choices &Chosen,
+                uint64_t StepLimit, function_ref<bool(const Instruction &)> IsAwaited) {
+  return Interpreter(Program, Store, Chosen, IsAwaited).run(Start, StepLimit);
+}
+
+} // namespace vouch::replay

@@ -1,0 +1,101 @@
+#include "vouch/Passes/Replay.h"
+#include "HarnessWriter.h"
+#include "Interpreter.h"
+#include "Narrate.h"
+#include "vouch/Model/Execute.h"
+#include "vouch/Support/Inconclusive.h"
+#include "vouch/Support/Statistics.h"
+
+using namespace llvm;
+
+namespace vouch {
+namespace {
+
+using namespace replay;
+
+/// One step of the CFA may stand for a whole loop, so the limit on replay's operations is generous.
+/// It only serves to end a replay that has left the trace.
+constexpr uint64_t SpareOperations = 200'000'000;
+
+Expected<Choices> collectChoices(const Cfa &Automaton, const Trace &Steps, size_t SiteCount) {
+  Choices Chosen(SiteCount);
+  auto Collect = [&](size_t, LocationId At, function_ref<Term(Term)> ValueOf) {
+    for (const Event &Each : Automaton.Locations[At].Events) {
+      if (Each.Kind != Event::Type::Input && Each.Kind != Event::Type::Read &&
+          Each.Kind != Event::Type::Allocate)
+        continue;
+      if (!ValueOf(Each.Condition).isTrue())
+        continue;
+      Term Value = ValueOf(Each.Value);
+      Chosen[Each.Site].push_back(Value.sort().isBool() ? APInt(1, Value.isTrue()) : Value.bits());
+    }
+  };
+  if (Error Failure = execute(Automaton, Steps, Collect))
+    return Failure;
+  return Chosen;
+}
+
+std::string describeEnding(const Story &Told) {
+  std::string Place = Told.Last.Where ? " at " + positionOf(Told.Last.Where).str() : "";
+  switch (Told.Ending) {
+  case Story::End::FailedCheck:
+    return "fails another check" + Place + " (" + failedCheck(Told).Message + ")";
+  case Story::End::FailedAssumption:
+    return "fails an assumption" + Place;
+  case Story::End::Finished:
+    return "ends" + Place;
+  case Story::End::Endless:
+    return "does not end";
+  }
+  llvm_unreachable("all endings are handled");
+}
+
+/// Why a trace may not replay although nothing is broken. Empty if there is no such reason.
+StringRef excuseFor(const Story &Told, const Memory &Store, const Check &Awaited) {
+  if (Awaited.Kind == CheckKind::Leak && Told.HasTestedLoss)
+    return "a leak can be neither shown nor ruled out";
+  if (Store.hasShownAddresses())
+    return "a possible violation depends on the addresses of objects";
+  if (Store.hasStrayed())
+    return "a possible violation depends on an access outside any object";
+  return "";
+}
+
+} // namespace
+
+Expected<Violation> replayTrace(const Module &Prepared, const Cfa &Automaton, const Trace &Steps,
+                                StringRef HarnessFile) {
+  PhaseTimer Timer("replay");
+  SiteMap Sites = numberSites(Prepared);
+  Expected<Choices> Chosen = collectChoices(Automaton, Steps, Sites.size());
+  if (!Chosen)
+    return Chosen.takeError();
+  const Check &Awaited = Automaton.Checks[Steps.Check];
+  auto IsAwaited = [&](const Instruction &Call) { return checkOf(Call) == Awaited; };
+
+  StringRef Excuse;
+  for (Layout Placement : {Layout::Ascending, Layout::AsTraced, Layout::Descending}) {
+    Memory Store(Prepared.getDataLayout().getPointerSizeInBits(), Placement);
+    Code Program(Prepared, Sites, Store);
+    Story Told = interpret(*Prepared.getFunction(StartFunction), Program, Store, *Chosen,
+                           Steps.Steps.size() * Sites.size() + SpareOperations, IsAwaited);
+    if (Told.Ending == Story::End::FailedCheck && IsAwaited(Told.Last.Step->instruction())) {
+      Violation Found = narrate(Told, Store);
+      if (!HarnessFile.empty())
+        Found.Artefacts.push_back(
+            {HarnessFile.str(), writeHarness(Prepared, Told, Store, Found.Notes)});
+      return Found;
+    }
+    if (Excuse.empty())
+      Excuse = excuseFor(Told, Store, Awaited);
+    if (Excuse.empty())
+      return createStringError("the trace to " + Awaited.Position.str() + " (" + Awaited.Message +
+                               ") does not replay: the program " + describeEnding(Told));
+    if (!Store.hasShownAddresses())
+      break;
+  }
+  SourcePosition Place{Awaited.Position.File, Awaited.Position.Line};
+  return inconclusive((Place.File.empty() ? "" : Place.str() + ": ") + Excuse);
+}
+
+} // namespace vouch

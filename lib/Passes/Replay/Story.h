@@ -1,0 +1,64 @@
+// What replay keeps of an execution. Nothing is put into words until the execution has ended.
+#pragma once
+#include "Code.h"
+
+namespace vouch::replay {
+
+/// One operation that a report may show.
+struct Moment {
+  const Operation *Step = nullptr;
+  /// The user's own position.
+  const llvm::DILocation *Where = nullptr;
+  Datum Value;
+  /// Of an operation on memory.
+  Datum Address;
+  uint64_t Length = 0;
+  /// Of a load that was the first to read arbitrary bytes: their source.
+  uint32_t Source = 0;
+  bool IsInMarkedCall = false;
+};
+
+struct MemoryWrite {
+  Datum Address;
+  Run Written;
+};
+
+/// A call that was marked for the harness.
+struct ExternalCall {
+  llvm::StringRef Name;
+  std::vector<Moment> Arguments;
+  std::vector<Moment> Results;
+  std::vector<MemoryWrite> Writes;
+  bool HasReturned = false;
+};
+
+/// A test of a pointer that came out false.
+struct FailedQuery {
+  Primitive Which = Primitive::None;
+  Datum Pointer;
+  uint64_t Length = 0;
+};
+
+struct Story {
+  enum class End : uint8_t { FailedCheck, FailedAssumption, Finished, Endless };
+
+  End Ending = End::Finished;
+  /// The check that failed, or else the last operation.
+  Moment Last;
+  /// The user's calls that are in progress, outermost first.
+  std::vector<const llvm::DILocation *> Callers;
+  /// Since the last check that passed.
+  std::optional<FailedQuery> Query;
+  /// The block that the last test for leaks found.
+  ObjectId Leaked = 0;
+  bool HasTestedLoss = false;
+
+  /// Each `nondet` call, and each load that was the first to read some arbitrary byte.
+  std::vector<Moment> Inputs;
+  /// The latest assignments, allocations and releases.
+  std::deque<Moment> Recent;
+  uint64_t Forgotten = 0;
+  std::vector<ExternalCall> Calls;
+};
+
+} // namespace vouch::replay

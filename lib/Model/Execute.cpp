@@ -14,6 +14,9 @@ Execution::Execution(const Cfa &Automaton)
 
 void Execution::begin(llvm::ArrayRef<Assignment> Inputs) {
   InputValues.clear();
+  for (const Input &Read : Automaton.Locations[At].Inputs)
+    if (Read.NamesObject)
+      InputValues[Read.Variable] = mkBits(Read.Variable.width(), NextName++);
   for (const Assignment &Given : Inputs)
     InputValues[Given.Variable] = Given.Value;
   Evaluator.begin(State, ReadInput);
@@ -103,21 +106,23 @@ private:
 llvm::Error execute(const Cfa &Automaton, const Trace &Steps, StepObserver Observer) {
   Execution Run(Automaton);
   std::optional<LassoWatch> Loop;
-  for (auto [Number, Inputs] : llvm::enumerate(Steps.Steps)) {
-    const Location &Here = Automaton.Locations[Run.location()];
-    Run.begin(Inputs);
-    if (Observer)
-      Observer(Number, Run.location(), [&](Term T) { return Run.valueOf(T); });
-    if (Steps.LoopStart == Number)
-      Loop.emplace(Automaton, Steps.Check, Run);
-    if (Loop)
-      Loop->observe();
-    if (!Steps.LoopStart && Number + 1 == Steps.Steps.size() && Run.fails(Steps.Check))
-      return llvm::Error::success();
-    if (!Run.advance())
-      return llvm::createStringError("the execution ends at step " + llvm::Twine(Number) + " of " +
-                                     llvm::Twine(Steps.Steps.size()) + ", in " + Here.Name);
-  }
+  uint64_t Number = 0, Length = Steps.length();
+  for (const Trace::Step &Inputs : Steps.Steps)
+    for (uint64_t End = Number + Inputs.Count; Number < End; ++Number) {
+      const Location &Here = Automaton.Locations[Run.location()];
+      Run.begin(Inputs);
+      if (Observer)
+        Observer(Number, Run.location(), [&](Term T) { return Run.valueOf(T); });
+      if (Steps.LoopStart == Number)
+        Loop.emplace(Automaton, Steps.Check, Run);
+      if (Loop)
+        Loop->observe();
+      if (!Steps.LoopStart && Number + 1 == Length && Run.fails(Steps.Check))
+        return llvm::Error::success();
+      if (!Run.advance())
+        return llvm::createStringError("the execution ends at step " + llvm::Twine(Number) +
+                                       " of " + llvm::Twine(Length) + ", in " + Here.Name);
+    }
   return Loop ? Loop->finish() : llvm::createStringError("the last step does not fail the check");
 }
 

@@ -260,28 +260,33 @@ Trace Flattening::lift(const Trace &OfFlat) const {
   Trace Lifted = {.Check = OfFlat.Check};
   Execution Run(*Original);
   uint32_t At = 0;
-  for (auto [Number, Given] : llvm::enumerate(OfFlat.Steps)) {
-    if (OfFlat.LoopStart == Number)
-      Lifted.LoopStart = Lifted.Steps.size();
+  uint64_t Number = 0, Length = OfFlat.length(), LiftedLength = 0;
+  for (const Trace::Step &Given : OfFlat.Steps) {
     TermMap Values;
     for (const Assignment &Read : Given)
       Values[Read.Variable] = Read.Value;
-    do {
-      Trace::Step &Inputs = Lifted.Steps.emplace_back();
-      for (auto [Read, Variable] :
-           llvm::zip_equal(Original->Locations[Copies[At].Origin].Inputs, Copies[At].Inputs))
-        if (Term Value = Values.lookup(Variable))
-          Inputs.push_back({Read.Variable, Value});
-      Run.begin(Inputs);
-      if (!OfFlat.LoopStart && Number + 1 == OfFlat.Steps.size() && Run.fails(OfFlat.Check))
-        return Lifted;
-      std::optional<unsigned> Taken = Run.advance();
-      // A trace that is wrong stays wrong, for its check to say so.
-      if (!Taken)
-        return Lifted;
-      for (At = Successors[At][*Taken]; Copies[At].Returns && !Copies[At].Starts;)
-        At = Successors[At].front();
-    } while (!Copies[At].Starts);
+    for (uint64_t End = Number + Given.Count; Number < End; ++Number) {
+      if (OfFlat.LoopStart == Number)
+        Lifted.LoopStart = LiftedLength;
+      do {
+        Trace::Step Inputs;
+        for (auto [Read, Variable] :
+             llvm::zip_equal(Original->Locations[Copies[At].Origin].Inputs, Copies[At].Inputs))
+          if (Term Value = Values.lookup(Variable))
+            Inputs.push_back({Read.Variable, Value});
+        Run.begin(Inputs);
+        Lifted.append(std::move(Inputs));
+        ++LiftedLength;
+        if (!OfFlat.LoopStart && Number + 1 == Length && Run.fails(OfFlat.Check))
+          return Lifted;
+        std::optional<unsigned> Taken = Run.advance();
+        // A trace that is wrong stays wrong, for its check to say so.
+        if (!Taken)
+          return Lifted;
+        for (At = Successors[At][*Taken]; Copies[At].Returns && !Copies[At].Starts;)
+          At = Successors[At].front();
+      } while (!Copies[At].Starts);
+    }
   }
   return Lifted;
 }

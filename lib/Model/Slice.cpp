@@ -76,7 +76,9 @@ void pruneVariables(Cfa &Automaton) {
   auto IsUnused = [&](Term Variable) { return !Needed.isUsed(Variable); };
   llvm::DenseSet<Term> Passed;
   for (Location &L : Automaton.Locations) {
-    llvm::erase_if(L.Inputs, [&](const Input &Read) { return IsUnused(Read.Variable); });
+    // Traces count on the names of objects, whether or not they are used.
+    llvm::erase_if(L.Inputs,
+                   [&](const Input &Read) { return !Read.NamesObject && IsUnused(Read.Variable); });
     for (Edge &E : L.Edges) {
       llvm::erase_if(E.Updates, [&](const Assignment &Update) {
         return !Needed.isLive(E.Target, Update.Variable);

@@ -11,7 +11,7 @@ public:
   Execution(const Execution &) = delete;
 
   LocationId location() const { return At; }
-  /// Starts the next step, with these values for its inputs and zero for the others.
+  /// Starts the next step, with these values for its inputs and a trace's defaults for the others.
   void begin(llvm::ArrayRef<Assignment> Inputs);
   /// The value of a term of the current location.
   Term valueOf(Term T);
@@ -31,6 +31,7 @@ private:
   Valuation State;
   LocationId At;
   std::vector<Frame> Stack;
+  uint64_t NextName = FirstObjectName;
   TermMap InputValues;
   std::function<Value(Term)> ReadInput;
 };

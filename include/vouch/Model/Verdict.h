@@ -4,18 +4,27 @@
 
 namespace vouch {
 
-/// An execution that fails a check. Inputs and variables that it does not list are zero.
+/// An execution that fails a check. Inputs and variables that it does not list are zero, except
+/// that an object's name is `FirstObjectName` plus the number of such inputs before it.
 struct Trace {
-  /// The values of one step's inputs.
-  using Step = std::vector<Assignment>;
+  /// The values of one step's inputs, or of several steps that agree on them. Those steps may be
+  /// at different locations, so a loop that reads the same values in each turn needs one entry.
+  struct Step : std::vector<Assignment> {
+    using vector::vector;
+    uint64_t Count = 1;
+  };
 
   CheckId Check = 0;
   /// In a trace of a transition system: its initial inputs, and the states that start anyhow.
   std::vector<Assignment> Initial;
-  /// One for each visit of a location other than an exit. The last one fails the check.
+  /// Each visit of a location other than an exit is a step. The last one fails the check.
   std::vector<Step> Steps;
-  /// For a liveness check: the state after the last step is the state before this one.
+  /// For a liveness check: the state after the last step is the state after this many.
   std::optional<size_t> LoopStart;
+
+  uint64_t length() const;
+  /// Adds steps, to the last entry if that lists the same values.
+  void append(Step More);
 };
 
 /// Why no step of a transition system fails: `Invariant` holds initially and after every step,

@@ -102,7 +102,8 @@ Term Memory::readOwn(const Column &C, const MemoryObject &Object, Term Offset) {
   if (Object.Place == Home::Arrays)
     return mkSelect(Current.get(C.own(Object)), Offset);
   Term Value;
-  for (int64_t Cell : reverse(Object.cellsOf(C.Of))) {
+  SmallVector<int64_t, 4> Cells = Object.cellsOf(C.Of);
+  for (int64_t Cell : reverse(Cells)) {
     Term IsIt = C.In.Stride ? mkEqual(Offset, offset(Cell)) : mkTrue();
     if (IsIt.isFalse())
       continue;

@@ -40,6 +40,8 @@ void BitBlaster::finish(Term T, Term Prepared) {
     return;
   }
   Word Bits = Prepared ? apply(T) : Graph.addInputs(bitCount(T.sort()));
+  if (!Prepared || T.isVariable())
+    noteInputs(T, Bits);
   fixLeadingBits(T, Bits);
   record(T, Bits, Prepared && llvm::all_of(T.operands(), [&](Term A) { return isExact(A); }));
 }
@@ -72,9 +74,7 @@ WordRef BitBlaster::blast(Term Root) {
 Word BitBlaster::blastOperator(Term T) {
   for (Term Operand : T.operands())
     (void)blast(Operand);
-  Word Bits = apply(T);
-  fixLeadingBits(T, Bits);
-  return Bits;
+  return apply(T);
 }
 
 Word BitBlaster::apply(Term T) {

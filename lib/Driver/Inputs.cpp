@@ -88,6 +88,10 @@ Error resolveInputs(SubjectOptions &Input) {
   return checkOptionsApply(Input, frontEndFor(Input.Files.front())->Reads);
 }
 
+bool isCircuit(const SubjectOptions &Input) {
+  return frontEndFor(Input.Files.front())->Reads == Language::Circuit;
+}
+
 Expected<std::unique_ptr<Subject>> loadSubject(const SubjectOptions &Input) {
   return frontEndFor(Input.Files.front())->Load(Input);
 }

@@ -7,6 +7,9 @@ namespace vouch {
 /// end reads them all, and that the options are that front end's.
 llvm::Error resolveInputs(SubjectOptions &Input);
 
+/// Whether resolved inputs describe hardware.
+bool isCircuit(const SubjectOptions &Input);
+
 /// Reads resolved inputs with the front end that their extensions name.
 llvm::Expected<std::unique_ptr<Subject>> loadSubject(const SubjectOptions &Input);
 

@@ -122,6 +122,7 @@ void addSearchOptions(CLI::App &Group, Options &Parsed) {
              {"z3", SolverKind::Z3},
              {"boolector", SolverKind::Boolector}},
             "The solver that engines use (default: auto)");
+  Group.add_flag("--check-steps", Portfolio.CheckSteps, "Verify each step of PDR with a solver");
   auto SetTimeout = [&](double Seconds) {
     if (!(Seconds >= 0 && Seconds <= LongestTimeoutSeconds))
       throw CLI::ValidationError("--timeout", "give between 0 seconds and a year");

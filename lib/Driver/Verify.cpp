@@ -1,6 +1,7 @@
 // Each round slices the automaton to some open checks and runs the portfolio on it. A proof closes
 // them all. A trace closes its own check, and the next round goes on with the others.
 #include "Verify.h"
+#include "Inputs.h"
 #include "vouch/Model/Execute.h"
 #include "vouch/Model/Slice.h"
 #include "vouch/Support/Statistics.h"
@@ -111,7 +112,11 @@ private:
     }
     Observer(report());
     PhaseTimer Timer("portfolio");
-    return runPortfolio(Sliced, scheduleFor(Given.Engine, shapeOf(Sliced)), Given.Portfolio, *this,
+    Shape Structure = shapeOf(Sliced);
+    Structure.IsCircuit = isCircuit(Given.Input);
+    Structure.MayBitBlast = is_contained({SolverKind::Auto, SolverKind::Cadical}, Given.Portfolio.Solver);
+    Structure.Cores = Given.Portfolio.Cores;
+    return runPortfolio(Sliced, scheduleFor(Given.Engine, Structure), Given.Portfolio, *this,
                         Limit);
   }
 

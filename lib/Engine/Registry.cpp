@@ -1,12 +1,31 @@
 #include "vouch/Engine/Registry.h"
+#include "vouch/Engine/Bit/Engines.h"
 
 namespace vouch {
 namespace {
 
+/// The bit-level engines lead.
+bool isHardware(const Shape &S) { return S.IsCircuit && S.MayBitBlast; }
+
+/// A program whose whole state fits in latches.
+bool isControlProgram(const Shape &S) {
+  return !S.IsCircuit && S.MayBitBlast && S.IsProvable && !S.HasArrays && !S.HasNumbers;
+}
+
 /// In the order in which they start. The driver never mixes failures and recurrences in one CFA.
 constexpr Strategy Strategies[] = {
-    {"bmc", runBmc, [](const Shape &) { return 6U; }},
-    {"kind", runKInduction, [](const Shape &S) { return S.IsProvable ? 4U : 0U; }},
+    {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
+    {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) || S.HasArrays ? 6U : 0U; }},
+    {"kind", runKInduction,
+     [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
+    {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
+    {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
+    {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; }},
+    {"kind", bit::runKInduction,
+     [](const Shape &S) { return isHardware(S) && S.Cores > 3 ? 4U : 0U; }},
+    {"imc", bit::runInterpolation,
+     [](const Shape &S) { return isHardware(S) && S.Cores > 4 ? 4U : 0U; }},
+    {"sim", bit::runSimulation, [](const Shape &) { return 0U; }},
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "vouch/Evidence/CheckCertificate.h"
 #include "vouch/Model/Instances.h"
+#include "vouch/Model/Liveness.h"
 #include "vouch/Model/Unrolling.h"
 #include "vouch/Solver/Algebra.h"
 #include "vouch/Support/Inconclusive.h"
@@ -58,7 +59,7 @@ public:
         UseAlgebra(hasAlgebra(Proof.Invariant)) {}
 
   llvm::Error run() {
-    llvm::DenseSet<Term> States;
+    llvm::DenseSet<Term> States(llvm::from_range, System.Inputs);
     for (const TransitionSystem::State &S : System.States)
       States.insert(S.Variable);
     llvm::DenseSet<Term> Indices(llvm::from_range, Proof.Indices);
@@ -110,6 +111,8 @@ private:
     Substitution Next;
     for (const TransitionSystem::State &S : System.States)
       Next.bind(S.Variable, Narrow(S.Next));
+    for (Term Input : System.Inputs)
+      Next.bind(Input, mkVariable(Input.sort(), Input.name()));
     std::vector<Term> After = conjuncts(Proof.Invariant);
     for (Term &Part : After)
       Part = Next(Part);
@@ -147,12 +150,28 @@ private:
   bool UseAlgebra;
 };
 
+/// The monitor is built afresh, so only the invariant is taken from the engine.
+llvm::Error checkLiveness(const TransitionSystem &System, Certificate Proof, SolverKind Kind,
+                          const Budget &Limit) {
+  const auto &[Rounds, Variables] = *Proof.Monitor;
+  std::optional<MonitoredSystem> Monitored =
+      Rounds ? monitorRounds(System, *Rounds) : monitorLassos(System);
+  if (!Monitored || !std::ranges::equal(Variables, Monitored->Variables, {}, &Term::sort, &Term::sort))
+    return llvm::createStringError("the monitor does not fit the system");
+  Substitution Rename;
+  for (auto [Theirs, Ours] : llvm::zip_equal(Variables, Monitored->Variables))
+    Rename.bind(Theirs, Ours);
+  Proof.Invariant = Rename(Proof.Invariant);
+  return Checker(Monitored->System, Proof, Kind, Limit).run();
+}
+
 } // namespace
 
 llvm::Error checkCertificate(const TransitionSystem &System, const Certificate &Proof,
                              SolverKind Kind, const Budget &Limit) {
   PhaseTimer Timer("certificate");
-  return Checker(System, Proof, Kind, Limit).run();
+  return Proof.Monitor ? checkLiveness(System, Proof, Kind, Limit)
+ : Checker(System, Proof, Kind, Limit).run();
 }
 
 } // namespace vouch

@@ -1,4 +1,5 @@
 #include "vouch/Solver/CircuitSolver.h"
+#include "Deadline.h"
 #include "vouch/Support/Statistics.h"
 #include <cadical.hpp>
 
@@ -15,6 +16,18 @@ private:
 };
 
 } // namespace
+
+Satisfiability solveWithin(CaDiCaL::Solver &Core, const Budget &Limit) {
+  PhaseTimer Timer("sat");
+  Deadline Stop(Limit);
+  if (Limit.isLimited())
+    Core.connect_terminator(&Stop);
+  int Status = Core.solve();
+  Core.disconnect_terminator();
+  if (Status == CaDiCaL::UNKNOWN)
+    return Satisfiability::Unknown;
+  return Status == CaDiCaL::SATISFIABLE ? Satisfiability::Sat : Satisfiability::Unsat;
+}
 
 CircuitSolver::CircuitSolver(const Aig &Graph)
     : CnfEncoder(Graph), Graph(Graph), Core(std::make_unique<CaDiCaL::Solver>()) {
@@ -41,16 +54,8 @@ Satisfiability CircuitSolver::solve(WordRef Assumptions, const Budget &Limit, in
     encode(Assumption);
   for (Literal Assumption : Assumptions)
     Core->assume(lookup(Assumption));
-  PhaseTimer Timer("sat");
-  Deadline Stop(Limit);
-  if (Limit.isLimited())
-    Core->connect_terminator(&Stop);
   Core->limit("conflicts", Conflicts);
-  int Status = Core->solve();
-  Core->disconnect_terminator();
-  if (Status == CaDiCaL::UNKNOWN)
-    return Satisfiability::Unknown;
-  return Status == CaDiCaL::SATISFIABLE ? Satisfiability::Sat : Satisfiability::Unsat;
+  return solveWithin(*Core, Limit);
 }
 
 bool CircuitSolver::value(Literal Signal) {

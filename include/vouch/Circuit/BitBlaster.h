@@ -34,6 +34,8 @@ protected:
   /// blast instead, or null to leave it open, as new inputs. A term with an operand that has no
   /// bits cannot be built. The default lowers floats.
   virtual Term prepare(Term T);
+  /// Told of each variable and open term, with the new inputs that are its bits.
+  virtual void noteInputs(Term T, WordRef Bits) {}
 
 private:
   struct Entry {

@@ -28,6 +28,9 @@ public:
     return View->get();
   }
 
+  /// Whether PDR verifies its frames and obligations after each step.
+  virtual bool checksSteps() const { return false; }
+
   virtual void report(const Progress &Reached) {}
 
   /// Offers the other engines a formula over the state variables of `view()->system()` that is

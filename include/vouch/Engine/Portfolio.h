@@ -17,6 +17,7 @@ struct PortfolioOptions {
   /// For all workers together. Beyond it, the largest one is given up.
   uint64_t MemoryBytes = UINT64_MAX;
   bool CollectStatistics = false;
+  bool CheckSteps = false;
 };
 
 /// The portfolio's caller. The first two functions run in the worker that has the evidence. An

@@ -18,6 +18,12 @@ struct Shape {
   bool HasNumbers = false;
   /// Every variable is a Bool or a single bit.
   bool IsBitLevel = false;
+
+  // The driver knows these.
+  bool IsCircuit = false;
+  /// The user has not asked for a solver other than CaDiCaL.
+  bool MayBitBlast = true;
+  unsigned Cores = 1;
 };
 
 Shape shapeOf(const Cfa &Automaton);

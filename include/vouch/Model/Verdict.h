@@ -27,15 +27,25 @@ struct Trace {
   void append(Step More);
 };
 
+/// One of the monitors of Liveness.h.
+struct LivenessMonitor {
+  /// The bound of k-liveness. Without one, it is the monitor of lassos.
+  std::optional<unsigned> Rounds;
+  /// What the certificate calls the monitor's variables.
+  std::vector<Term> Variables;
+};
+
 /// Why no step of a transition system fails: `Invariant` holds initially and after every step,
 /// none of the first `Depth` steps fails, and within `Invariant` no failing step follows `Depth`
 /// steps that did not fail.
 struct Certificate {
-  /// Over the state variables and `Indices`.
+  /// Over the state variables, `Indices` and the inputs. It holds for all values of the inputs.
   Term Invariant;
   unsigned Depth = 0;
   /// The invariant holds for all values of these, and so can speak of all elements of an array.
   std::vector<Term> Indices;
+  /// For a system with recurrences: all this is about the system with that monitor.
+  std::optional<LivenessMonitor> Monitor;
 };
 
 struct Safe {

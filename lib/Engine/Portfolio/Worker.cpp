@@ -37,6 +37,8 @@ public:
   WorkerProblem(const WorkerSetup &Setup, int Descriptor)
       : Problem(Setup.Automaton, Setup.Options.Solver), Setup(Setup), Descriptor(Descriptor) {}
 
+  bool checksSteps() const override { return Setup.Options.CheckSteps; }
+
   void report(const Progress &Reached) override {
     WorkerStatus &Status = Setup.Status;
     if (Reached.BugFreeDepth)

@@ -1,0 +1,70 @@
+#pragma once
+#include "vouch/Engine/Bit/Search.h"
+#include "vouch/Engine/Bit/Sweep.h"
+#include "vouch/Model/TransitionSystem.h"
+
+namespace vouch::bit {
+
+enum class Method : uint8_t {
+  Pdr,
+  Bmc,
+  /// The step of k-induction. Another member has to settle the first steps.
+  Induction,
+  Interpolation,
+  Simulation,
+  /// Signal correspondence. If it shrinks the machine enough, the searches start over on that.
+  Correspondence,
+};
+
+/// One member of a team.
+struct Role {
+  Method Kind = Method::Pdr;
+  /// Its share of the time, relative to the others'.
+  double Weight = 1;
+  /// It joins when the team has worked for so many seconds.
+  double Delay = 0;
+  PdrOptions Settings = {};
+};
+
+/// Searches that take turns on one system's machine, which is preprocessed once for all of them.
+class Team {
+public:
+  /// \p System must outlive the team.
+  Team(const TransitionSystem &System, std::vector<Role> Plan);
+
+  /// Gives one member a turn. A trace or certificate is one of the system. `Unknown` is final.
+  std::optional<Verdict> takeTurn(const Budget &Limit);
+
+  /// How many steps from the start are known to have no failure.
+  unsigned safeSteps() const { return SafeSteps; }
+  double secondsWorked() const { return Worked; }
+
+private:
+  struct Member {
+    Role Part;
+    std::unique_ptr<Search> Work;
+    /// Its time so far over its weight. The member with the least goes next.
+    double Share = 0;
+    bool HasJoined = false;
+  };
+
+  bool lowerSystem();
+  void preprocess(const Budget &Limit);
+  void adopt(std::shared_ptr<const Machine> Next);
+  Member &chooseMember();
+  std::unique_ptr<Search> makeSearch(const Role &Part);
+  void correspond(Member &Chosen, const Budget &Turn);
+  std::optional<Verdict> conclude(const Finding &Found);
+
+  const TransitionSystem &System;
+  uint64_t LargestArray;
+  std::optional<uint64_t> SmallestAbstracted;
+  std::shared_ptr<const Machine> Circuit;
+  std::vector<Member> Members;
+  std::unique_ptr<Sweeper> Correspondence;
+  bool IsPreprocessed = false;
+  double Worked = 0;
+  unsigned SafeSteps = 0;
+};
+
+} // namespace vouch::bit

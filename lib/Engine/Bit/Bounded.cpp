@@ -1,0 +1,108 @@
+// Bounded model checking and the step of k-induction.
+#include "Unroller.h"
+#include "vouch/Engine/Bit/Search.h"
+#include "vouch/Support/Statistics.h"
+#include "vouch/Term/Build.h"
+
+namespace vouch::bit {
+namespace {
+
+/// An unrolling stops growing here, at a few gigabytes.
+constexpr uint32_t LargestUnrolling = 12'000'000;
+/// Each query looks this fraction of the depth further ahead, so shallow traces are the shortest.
+constexpr unsigned DepthPerStride = 6;
+
+class Bmc final : public Search {
+public:
+  explicit Bmc(const Machine &Circuit)
+      : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {}
+
+  Finding run(const Budget &Limit) override {
+    PhaseTimer Timer("circuit.bmc");
+    while (!Limit.isSpent()) {
+      if (Frames.Steps.size() == SafeSteps) {
+        if (Frames.Graph.size() + SafeSteps > LargestUnrolling)
+          break;
+        extend();
+      }
+      Satisfiability Answer = Sat.solve(Goal, Limit);
+      if (Answer == Satisfiability::Sat)
+        return Frames.execution(Sat);
+      if (Answer == Satisfiability::Unknown)
+        break;
+      for (const Unroller::Step &Each : llvm::drop_begin(Frames.Steps, SafeSteps)) {
+        Sat.require(Frames.Graph.makeAnd(Each.Constraints));
+        Sat.require(~Each.Bad);
+      }
+      counter("circuit.bmc.steps") = SafeSteps = Frames.Steps.size();
+    }
+    return Paused();
+  }
+
+  unsigned safeSteps() const override { return SafeSteps; }
+
+private:
+  /// The goal is a bad step among the new ones, with the constraints up to there.
+  void extend() {
+    Word Failures;
+    Literal IsAlive = Literal::constant(true);
+    for (unsigned Count = 0; Count <= SafeSteps / DepthPerStride; ++Count) {
+      const Unroller::Step &New = Frames.addStep();
+      IsAlive = Frames.Graph.makeAnd(IsAlive, Frames.Graph.makeAnd(New.Constraints));
+      Failures.push_back(Frames.Graph.makeAnd(IsAlive, New.Bad));
+    }
+    if (SafeSteps == 0)
+      Sat.require(Frames.InitialConstraint);
+    Goal = Frames.Graph.makeOr(Failures);
+  }
+
+  Unroller Frames;
+  CircuitSolver Sat;
+  Literal Goal;
+  unsigned SafeSteps = 0;
+};
+
+class Induction final : public Search {
+public:
+  Induction(const Machine &Circuit, const unsigned &SafeSteps)
+      : Frames(Circuit, Unroller::Start::Anywhere), Sat(Frames.Graph), SafeSteps(SafeSteps) {
+    extend();
+  }
+
+  Finding run(const Budget &Limit) override {
+    PhaseTimer Timer("circuit.induction");
+    // A step that the base has not caught up with would prove nothing yet.
+    while (!Limit.isSpent() && depth() <= SafeSteps &&
+           Frames.Graph.size() < LargestUnrolling) {
+      Satisfiability Answer = Sat.solve(Frames.Steps.back().Bad, Limit);
+      if (Answer == Satisfiability::Unsat)
+        return Proof{mkTrue(), depth()};
+      if (Answer == Satisfiability::Unknown)
+        break;
+      for (unsigned Count = depth() / DepthPerStride + 1; Count > 0; --Count) {
+        Sat.require(~Frames.Steps.back().Bad);
+        extend();
+      }
+      counter("circuit.induction.depth") = depth();
+    }
+    return Paused();
+  }
+
+private:
+  unsigned depth() const { return Frames.Steps.size() - 1; }
+  void extend() { Sat.require(Frames.Graph.makeAnd(Frames.addStep().Constraints)); }
+
+  Unroller Frames;
+  CircuitSolver Sat;
+  const unsigned &SafeSteps;
+};
+
+} // namespace
+
+std::unique_ptr<Search> makeBmc(const Machine &Circuit) { return std::make_unique<Bmc>(Circuit); }
+
+std::unique_ptr<Search> makeInduction(const Machine &Circuit, const unsigned &SafeSteps) {
+  return std::make_unique<Induction>(Circuit, SafeSteps);
+}
+
+} // namespace vouch::bit

@@ -1,0 +1,99 @@
+#include "vouch/Engine/Bit/Decide.h"
+#include "vouch/Model/Liveness.h"
+#include "vouch/Support/Statistics.h"
+
+namespace vouch::bit {
+namespace {
+
+/// k-liveness gives up here. A count this high is a sign of a lasso.
+constexpr unsigned MostRounds = 1 << 10;
+
+Verdict decideSafety(const TransitionSystem &System, const std::vector<Role> &Plan,
+                     const Budget &Limit, llvm::function_ref<void(unsigned)> Report) {
+  Team Searches(System, Plan);
+  while (!Limit.isSpent()) {
+    if (std::optional<Verdict> Answer = Searches.takeTurn(Limit))
+      return std::move(*Answer);
+    if (Report && Searches.safeSteps() > 0)
+      Report(Searches.safeSteps());
+  }
+  return Unknown{"timeout"};
+}
+
+/// k-liveness with a bound that doubles each time an execution exceeds it.
+class RoundCounting {
+public:
+  RoundCounting(const TransitionSystem &System, std::vector<Role> Searches)
+      : System(System), Plan(std::move(Searches)) {
+    std::erase_if(Plan, [](const Role &Part) {
+      return Part.Kind != Method::Pdr && Part.Kind != Method::Interpolation;
+    });
+    if (!Plan.empty())
+      begin(0);
+  }
+
+  bool isActive() const { return Searches.has_value(); }
+  double secondsWorked() const { return Earlier + Searches->secondsWorked(); }
+
+  std::optional<Safe> takeTurn(const Budget &Limit) {
+    std::optional<Verdict> Answer = Searches->takeTurn(Limit);
+    if (!Answer)
+      return std::nullopt;
+    if (auto *Proved = std::get_if<Safe>(&*Answer)) {
+      Proved->Proof->Monitor = {Rounds, Monitored.Variables};
+      return *Proved;
+    }
+    Earlier = secondsWorked();
+    Searches.reset();
+    if (std::holds_alternative<Unsafe>(*Answer) && Rounds < MostRounds)
+      begin(2 * Rounds + 1);
+    return std::nullopt;
+  }
+
+private:
+  void begin(unsigned Bound) {
+    counter("liveness.rounds") = Rounds = Bound;
+    Monitored = monitorRounds(System, Rounds);
+    Searches.emplace(Monitored.System, Plan);
+  }
+
+  const TransitionSystem &System;
+  std::vector<Role> Plan;
+  unsigned Rounds = 0;
+  MonitoredSystem Monitored;
+  std::optional<Team> Searches;
+  double Earlier = 0;
+};
+
+/// The search for lassos can answer either way. Counting rounds only proves, but often sooner.
+Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &Plan,
+                       const Budget &Limit) {
+  std::optional<MonitoredSystem> Monitored = monitorLassos(System);
+  if (!Monitored)
+    return Unknown{"the bit-level engines need a system with finitely many states"};
+  Team Lassos(Monitored->System, Plan);
+  RoundCounting Counting(System, Plan);
+  while (!Limit.isSpent()) {
+    if (Counting.isActive() && Counting.secondsWorked() < Lassos.secondsWorked()) {
+      if (std::optional<Safe> Proved = Counting.takeTurn(Limit))
+        return std::move(*Proved);
+    } else if (std::optional<Verdict> Answer = Lassos.takeTurn(Limit)) {
+      if (auto *Proved = std::get_if<Safe>(&*Answer))
+        Proved->Proof->Monitor = {std::nullopt, Monitored->Variables};
+      if (auto *Failed = std::get_if<Unsafe>(&*Answer))
+        Failed->Counterexample = asLasso(*Monitored, std::move(Failed->Counterexample));
+      return std::move(*Answer);
+    }
+  }
+  return Unknown{"timeout"};
+}
+
+} // namespace
+
+Verdict decide(const TransitionSystem &System, const std::vector<Role> &Plan, const Budget &Limit,
+               llvm::function_ref<void(unsigned)> Report) {
+  return System.Recurrences.empty() ? decideSafety(System, Plan, Limit, Report)
+                                    : decideLiveness(System, Plan, Limit);
+}
+
+} // namespace vouch::bit

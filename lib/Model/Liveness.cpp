@@ -1,0 +1,91 @@
+#include "vouch/Model/Liveness.h"
+#include "vouch/Term/Build.h"
+
+namespace vouch {
+namespace {
+
+class MonitorBuilder {
+public:
+  explicit MonitorBuilder(const TransitionSystem &System) : Result{System} {
+    for (auto [Check, Condition] : std::exchange(Result.System.Recurrences, {}))
+      Conditions[Check].push_back(Condition);
+  }
+
+  Term addVariable(Sort Type) { return Result.Variables.emplace_back(mkVariable(Type, "monitor")); }
+  /// Makes \p Variable a state that starts at zero.
+  void setNext(Term Variable, Term Next) {
+    Result.System.States.push_back({Variable, mkZero(Variable.sort()), Next});
+  }
+
+  MonitoredSystem Result;
+  std::map<CheckId, std::vector<Term>> Conditions;
+};
+
+bool isFinite(Sort Type) {
+  return Type.isArray() ? isFinite(Type.index()) && isFinite(Type.element()) : !Type.isArithmetic();
+}
+
+} // namespace
+
+MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds) {
+  MonitorBuilder Monitor(System);
+  for (const auto &[Check, Conditions] : Monitor.Conditions) {
+    std::vector<Term> HadHeld, HasHeld;
+    for (Term Condition : Conditions)
+      HasHeld.push_back(mkOr(HadHeld.emplace_back(Monitor.addVariable(Sort::boolean())), Condition));
+    Term RoundEnds = mkAnd(HasHeld);
+    for (auto [Flag, Now] : llvm::zip_equal(HadHeld, HasHeld))
+      Monitor.setNext(Flag, mkAnd(Now, mkNot(RoundEnds)));
+    // The count is unary, so that "at least n rounds" is one literal of a lemma.
+    Term Exceeds = RoundEnds;
+    for (unsigned Count = 0; Count < Rounds; ++Count) {
+      Term AtLeast = Monitor.addVariable(Sort::boolean());
+      Monitor.setNext(AtLeast, mkOr(AtLeast, Exceeds));
+      Exceeds = mkAnd(RoundEnds, AtLeast);
+    }
+    Monitor.Result.System.Failures.push_back({Check, mkAnd(System.Constraint, Exceeds)});
+  }
+  return std::move(Monitor.Result);
+}
+
+std::optional<MonitoredSystem> monitorLassos(const TransitionSystem &System) {
+  MonitorBuilder Monitor(System);
+  Term Saves = Monitor.Result.System.Inputs.emplace_back(Monitor.addVariable(Sort::boolean()));
+  Term HasSaved = Monitor.addVariable(Sort::boolean());
+  Term IsInLoop = mkOr(HasSaved, Saves);
+  Monitor.setNext(HasSaved, IsInLoop);
+  std::vector<Term> Recurs = {HasSaved, System.Constraint};
+  for (const TransitionSystem::State &State : System.States) {
+    if (!isFinite(State.Variable.sort()))
+      return std::nullopt;
+    Term Copy = Monitor.addVariable(State.Variable.sort());
+    Monitor.setNext(Copy, mkIte(mkAnd(Saves, mkNot(HasSaved)), State.Variable, Copy));
+    Recurs.push_back(mkEqual(State.Variable, Copy));
+  }
+  for (const auto &[Check, Conditions] : Monitor.Conditions) {
+    Term Fails = mkAnd(Recurs);
+    for (Term Condition : Conditions) {
+      Term HasHeld = Monitor.addVariable(Sort::boolean());
+      Monitor.setNext(HasHeld, mkOr(HasHeld, mkAnd(IsInLoop, Condition)));
+      Fails = mkAnd(Fails, HasHeld);
+    }
+    Monitor.Result.System.Failures.push_back({Check, Fails});
+  }
+  return std::move(Monitor.Result);
+}
+
+Trace asLasso(const MonitoredSystem &Monitored, Trace Failure) {
+  // The last step only observes that the loop is closed.
+  Failure.Steps.pop_back();
+  for (auto [Number, Step] : llvm::enumerate(Failure.Steps)) {
+    auto Saves = std::ranges::find(Step, Monitored.Variables.front(), &Assignment::Variable);
+    if (Saves == Step.end())
+      continue;
+    if (Saves->Value.isTrue() && !Failure.LoopStart)
+      Failure.LoopStart = Number;
+    Step.erase(Saves);
+  }
+  return Failure;
+}
+
+} // namespace vouch

@@ -61,7 +61,7 @@ Design readDesign(const json::Object &Module) {
     return Decoded;
   };
 
-  for (const json::Object *Fields : make_second_range(membersOf(Module, "cells"))) {
+  for (auto [Name, Fields] : membersOf(Module, "cells")) {
     Cell &New = Result.Cells.emplace_back();
     New.Type = *Fields->getString("type");
     New.Parameters = Fields->getObject("parameters");

@@ -212,10 +212,8 @@ private:
       B.assume(Holds);
   }
 
-  void abortProgram(Builder &B) {
-    Function *Abort = M.getFunction("abort");
-    if (Abort && isModel(*Abort))
-      B.CreateCall(Abort);
+  static void abortProgram(Builder &B) {
+    B.checkLeaks(true);
     B.assume(B.getFalse());
   }
 

@@ -22,7 +22,7 @@ std::string mathFunctionOf(const Instruction &I) {
                .Case("maxnum", "fmax")
                .Cases({"lround", "llround", "lrint", "llrint", "ldexp", "pow", "exp", "exp2"}, Name)
                .Cases({"log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan"}, Name)
-               .Cases({"atan2", "sinh", "cosh", "tanh"}, Name)
+               .Cases({"atan2", "sinh", "cosh", "tanh", "modf", "frexp"}, Name)
                .Default("");
   }
   if (Base.empty() || !(T->isFloatTy() || T->isDoubleTy() || T->isX86_FP80Ty()))
@@ -37,11 +37,19 @@ Value *callModel(Builder &B, const Twine &Name, Type *Result, ArrayRef<Value *> 
       Arguments);
 }
 
+/// `modf` and `frexp` return their second result through a pointer.
 void callMathFunction(Instruction &I, StringRef Name, const PrepareOptions &Options) {
   auto *Call = dyn_cast<CallInst>(&I);
+  SmallVector<Value *> Operands(Call ? Call->args() : I.operands());
   Builder B(&I, Options);
-  replace(
-      I, callModel(B, Name, I.getType(), SmallVector<Value *>(Call ? Call->args() : I.operands())));
+  auto *Pair = dyn_cast<StructType>(I.getType());
+  if (!Pair)
+    return replace(I, callModel(B, Name, I.getType(), Operands));
+  Operands.push_back(B.variable(Pair->getElementType(1)));
+  Value *First = callModel(B, Name, Pair->getElementType(0), Operands);
+  Value *Second = B.CreateLoad(Pair->getElementType(1), Operands.back());
+  replace(I, B.CreateInsertValue(B.CreateInsertValue(Constant::getNullValue(Pair), First, 0),
+                                 Second, 1));
 }
 
 /// One `%` directive of a format.

@@ -13,6 +13,18 @@ void Builder::unsupported(const Twine &Message) {
   check(getFalse(), CheckKind::Unsupported, Message);
 }
 
+void Builder::checkLeaks(bool FramesAreLive) {
+  if (!Options.enabled(CheckKind::Leak))
+    return;
+  if (!tracksPointers(Options)) {
+    check(CreateNot(emitPrimitive(*this, Primitive::Allocated, getInt1Ty())), CheckKind::Leak,
+          "memory is still allocated when the program ends");
+    return;
+  }
+  Value *Lost = emitPrimitive(*this, Primitive::Lost, getInt1Ty(), getInt1(FramesAreLive));
+  check(CreateNot(Lost), CheckKind::Leak, "allocated memory is no longer reachable");
+}
+
 void Builder::assume(Value *Holds) {
   if (Holds != getTrue())
     emitPrimitive(*this, Primitive::Assume, getVoidTy(), Holds);

@@ -25,6 +25,8 @@ public:
   /// Emits nothing if \p Kind is disabled or \p Holds is the constant true.
   void check(llvm::Value *Holds, CheckKind Kind, const llvm::Twine &Message);
   void unsupported(const llvm::Twine &Message);
+  /// The check that belongs at an end of the program.
+  void checkLeaks(bool FramesAreLive);
   void assume(llvm::Value *Holds);
   void release(llvm::Value *Pointer);
   llvm::CallInst *stack(llvm::Value *Size, llvm::Align Alignment);

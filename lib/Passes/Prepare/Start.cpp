@@ -25,18 +25,6 @@ SmallVector<Function *> takeStructors(Module &M, StringRef Name) {
   return to_vector(make_second_range(Entries));
 }
 
-void checkLeaks(Builder &B, bool FramesAreLive) {
-  if (!B.Options.enabled(CheckKind::Leak))
-    return;
-  if (!tracksPointers(B.Options)) {
-    B.check(B.CreateNot(emitPrimitive(B, Primitive::Allocated, B.getInt1Ty())), CheckKind::Leak,
-            "memory is still allocated when the program ends");
-    return;
-  }
-  Value *Lost = emitPrimitive(B, Primitive::Lost, B.getInt1Ty(), B.getInt1(FramesAreLive));
-  B.check(B.CreateNot(Lost), CheckKind::Leak, "allocated memory is no longer reachable");
-}
-
 /// A program that never ends can still lose memory, so each loop with no way out checks too.
 void checkLeaksInEndlessLoops(Function &F, const PrepareOptions &Options) {
   df_iterator_default_set<BasicBlock *> CanEnd;
@@ -53,7 +41,7 @@ void checkLeaksInEndlessLoops(Function &F, const PrepareOptions &Options) {
     bool IsForced = Branch && Branch->isConditional() && isa<Constant>(Branch->getCondition());
     if (IsForced || !CanEnd.contains(Latch)) {
       Builder B(Latch->getTerminator(), Options);
-      checkLeaks(B, true);
+      B.checkLeaks(true);
     }
   }
 }
@@ -134,7 +122,7 @@ private:
     B.CreateCall(&Entry, Arguments);
     runExitCode(B);
     locateAtEnd(B, Entry);
-    checkLeaks(B, false);
+    B.checkLeaks(false);
     B.CreateRetVoid();
   }
 
@@ -207,7 +195,7 @@ private:
     B.SetCurrentDebugLocation(locationIn(*End));
     if (RunsExitCode)
       runExitCode(B);
-    checkLeaks(B, true);
+    B.checkLeaks(true);
     B.CreateUnreachable();
   }
 

@@ -1,4 +1,4 @@
-// RUN: %cases %s --check leak
+// RUN: %cases %s --check +leak
 #include <assert.h>
 #include <stdlib.h>
 #include <vouch.h>

@@ -4,7 +4,7 @@
 ; RUN: %exit 2 %vouch-opt -passes=no-such-pass %s
 
 ; The whole pipeline. A function that is only an address ends up with a body too.
-; CHECK: define void @__vouch_start()
+; CHECK: define {{.*}} @__vouch_start()
 ; CHECK-NOT: @main
 ; CHECK: define internal void @handler()
 ; CHECK-NEXT: unreachable

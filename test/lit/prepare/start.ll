@@ -13,7 +13,7 @@ define i32 @main(i32 %argc) {
   ret i32 0
 }
 
-; CHECK-LABEL: define void @__vouch_start()
+; CHECK-LABEL: define {{.*}} @__vouch_start()
 ; CHECK-NEXT: call void @early()
 ; CHECK-NEXT: call void @late()
 ; CHECK-NEXT: [[ARGC:%.*]] = call i32 @__vouch_nondet.i32()

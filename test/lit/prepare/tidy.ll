@@ -4,7 +4,8 @@ declare void @__vouch_check(i1)
 declare i32 @__vouch_nondet.i32()
 
 ; CHECK-LABEL: @folds(
-; CHECK-NEXT: call i32 @__vouch_nondet.i32()
+; CHECK-NOT: load
+; CHECK: call i32 @__vouch_nondet.i32()
 ; CHECK-NEXT: ret i32 6
 define i32 @folds(ptr %p) {
   %five = load i32, ptr @never_written

@@ -28,6 +28,12 @@ bool __vouch_malloc_may_fail(void);
 bool __vouch_competition(void);
 /// The length of a string that is plainly constant after inlining, and otherwise -1.
 ssize_t __vouch_constant_length(const char *string);
+/// What the system's own math library gives for arguments that are plainly constant after inlining,
+/// and otherwise NaN. `name` is that for `double`, and `size` that of the type.
+double __vouch_system_math(const char *name, size_t size, ...);
+/// Says that what follows includes executions that the real library would not give. A fault that
+/// comes later makes the verdict unknown.
+void __vouch_approximate(void);
 /// The extra arguments of the calling variadic function, for `next_argument`.
 char *__vouch_extra_arguments(void);
 
@@ -54,10 +60,16 @@ long double __vouch_any_long_double(void);
 #define ALIAS(name, model) extern typeof(model) name __attribute__((alias(#model)))
 
 #define EOF (-1)
-enum { ENOENT = 2, EIO = 5, ENOMEM = 12, EBUSY = 16, EINVAL = 22, EDOM = 33, ERANGE = 34 };
+enum { ENOMEM = 12, EBUSY = 16, EINVAL = 22, EDOM = 33, ERANGE = 34, LAST_ERROR = 133 };
 
 static int errno;
 int *__errno_location(void) { return &errno; }
+
+/// Starts an approximation of a function that may find its result out of range.
+static void approximate(void) {
+  __vouch_approximate();
+  errno = __vouch_any_bool() ? ERANGE : errno;
+}
 
 static int any_int_in(int least, int most) {
   int value = __vouch_any_int();

@@ -75,13 +75,16 @@ static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
 /// Reads a decimal number as a float of `size` bytes, and returns how many characters it has.
 ///
 /// If the digits and the power of ten are both exact in that type, one multiplication or division
-/// rounds correctly. Other numbers are unsupported.
+/// rounds correctly. Other numbers are approximated by any of their sign.
 static size_t read_real(const char *text, size_t size, long double *value) {
-  bool negative = text[0] == '-', has_point = false, has_digit = false;
+  bool negative = text[0] == '-', has_point = false, has_digit = false, is_exact = true;
   size_t at = negative | text[0] == '+';
   if (compare_folded(text + at, "inf", 3) == 0 || compare_folded(text + at, "nan", 3) == 0 ||
-      (text[at] == '0' && (text[at + 1] | 0x20) == 'x'))
-    unsupported("reading an infinity, a NaN or a hexadecimal float");
+      compare_folded(text + at, "0x", 2) == 0) {
+    approximate();
+    *value = __vouch_any_long_double();
+    return any_size_in(1, length_of(text));
+  }
   unsigned long long digits = 0, most = size == sizeof(float) ? 1 << 24 : 1ULL << 53;
   long long exponent = 0;
   for (char c; c = text[at], IS_digit(c) || (c == '.' && !has_point); ++at) {
@@ -92,8 +95,7 @@ static size_t read_real(const char *text, size_t size, long double *value) {
     has_digit = true;
     digits = digits * 10 + (c - '0');
     exponent -= has_point;
-    if (digits > most)
-      unsupported("reading a float with this many digits");
+    is_exact &= digits <= most;
   }
   *value = 0;
   if (!has_digit)
@@ -104,8 +106,13 @@ static size_t read_real(const char *text, size_t size, long double *value) {
     at += used ? used + 1 : 0;
   }
   long long steps = exponent < 0 ? -exponent : exponent;
-  if (steps > (size == sizeof(float) ? 10 : 22))
-    unsupported("reading a float with this exponent");
+  if (!is_exact || steps > (size == sizeof(float) ? 10 : 22)) {
+    approximate();
+    long double any = size == sizeof(double) ? __vouch_any_double() : __vouch_any_long_double();
+    __vouch_assume(negative ? any <= 0 : any >= 0);
+    *value = any;
+    return at;
+  }
 #define SCALED(type)                                                                               \
   (exponent < 0 ? (type)digits / (type)powers_of_ten[steps]                                        \
                 : (type)digits * (type)powers_of_ten[steps])

@@ -65,13 +65,13 @@ static size_t write_digits(char *end, unsigned long long value, bool is_narrow, 
 
 enum { MAX_DIGITS = 24, MAX_DECIMALS = 18 };
 
-/// Formats `%f`. The fraction is held exactly in fixed point, except that of a number so small
+/// Formats `%f` of a number below 2^63, to at most MAX_DECIMALS places.
+///
+/// The fraction is held exactly in fixed point, except that of a number so small
 /// that it rounds to zero anyway. Returns the length of the text, which ends at `end`.
 static size_t write_fixed(char *end, double magnitude, int decimals, int flags) {
   typedef unsigned _BitInt(128) fixed;
   enum { POINT = 124 };
-  if (!(magnitude < 0x1p63) || decimals > MAX_DECIMALS)
-    unsupported("formatting a float that is huge or not finite, or to over 18 decimals");
   unsigned long long whole = magnitude, digits = 0, unit = 1;
   fixed one = (fixed)1 << POINT, fraction = (magnitude - whole) * 0x1p124;
   for (int at = 0; at < decimals; ++at) {
@@ -188,16 +188,28 @@ static void convert(SINK, bool exact, char **arguments, char conversion, int fla
     prefix = pointer ? "0x" : "";
     text = pointer ? NULL : "(nil)";
     used = pointer ? write_digits(end, (uintptr_t)pointer, false, 16, 'a') : 5;
-  } else if (is_real_conversion(conversion) && length & IS_LONG_DOUBLE && !exact) {
-    (void)next_argument(arguments, long double);
-  } else if (is_real_conversion(conversion) && !(length & IS_LONG_DOUBLE)) {
-    double value = next_argument(arguments, double);
+  } else if (is_real_conversion(conversion)) {
+    bool is_long = length & IS_LONG_DOUBLE, is_fixed = (conversion | 0x20) == 'f';
+    double value =
+        is_long ? next_argument(arguments, long double) : next_argument(arguments, double);
     if (!exact)
       return;
-    if ((conversion | 0x20) != 'f')
-      unsupported("formatting a float other than with %f");
-    prefix = sign_of(__builtin_signbit(value), flags);
-    used = write_fixed(end, __builtin_fabs(value), precision < 0 ? 6 : precision, flags);
+    int decimals = precision < 0 ? 6 : precision;
+    if (is_fixed && !is_long && decimals <= MAX_DECIMALS && __builtin_fabs(value) < 0x1p63) {
+      prefix = sign_of(__builtin_signbit(value), flags);
+      used = write_fixed(end, __builtin_fabs(value), decimals, flags);
+    } else {
+      // Room for the sign, the point, and the whole digits or the exponent.
+      size_t others = !is_fixed                        ? ((conversion | 0x20) == 'a' ? 24
+                                                          : is_long                  ? 9
+                                                                                     : 8)
+                      : __builtin_fabs(value) < 0x1p63 ? 21
+                      : is_long                        ? 4935
+                                                       : 311;
+      __vouch_approximate();
+      used = any_size_in(1, others + decimals);
+      text = __vouch_stack(used, false);
+    }
   } else if (conversion == 'n' && exact) {
     store_integer(next_argument(arguments, void *), length, *count);
     return;

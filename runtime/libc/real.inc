@@ -1,7 +1,8 @@
-// math.h for one type, REAL. MATH adds its suffix to a name, and LIMIT its prefix from float.h.
+// math.h for one type, REAL. MATH adds its suffix to a name, LIMIT adds its prefix from float.h,
+// and ANY gives an arbitrary value.
 //
-// Results that IEEE 754 fixes are exact. The others vary between libraries, so those functions
-// know only the arguments whose result is certain.
+// Results that IEEE 754 fixes are exact. The others vary between libraries. Those functions know
+// their special values, ask the system's library about constants, and otherwise know only a range.
 
 #define BUILTIN(name) MATH(__builtin_##name)
 #define ABS(x) BUILTIN(fabs)(x)
@@ -10,7 +11,8 @@
 #define IS_FINITE(x) (ABS(x) < INFINITE)
 #define INFINITE BUILTIN(inf)()
 #define NOT_A_NUMBER BUILTIN(nan)("")
-#define INEXACT() (unsupported("an argument whose result IEEE 754 does not fix"), (REAL)0)
+#define ESTIMATE(name, least, most, ...)                                                           \
+  MATH(estimate)(__vouch_system_math(#name, sizeof(REAL), __VA_ARGS__), least, most)
 
 static REAL MATH(domain_error)(void) {
   errno = EDOM;
@@ -20,6 +22,15 @@ static REAL MATH(domain_error)(void) {
 static REAL MATH(range_error)(REAL result) {
   errno = ERANGE;
   return result;
+}
+
+static REAL MATH(estimate)(REAL known, REAL least, REAL most) {
+  if (ABS(known) >= LIMIT(MIN) && IS_FINITE(known))
+    return known;
+  approximate();
+  REAL any = ANY();
+  __vouch_assume(least <= any & any <= most);
+  return any;
 }
 
 static bool MATH(is_negative)(REAL x) { return BUILTIN(copysign)(1, x) < 0; }
@@ -182,12 +193,29 @@ REAL MATH(remainder)(REAL x, REAL y) {
   return MATH(is_negative)(x) ? -rest : rest;
 }
 
-/// x * y, which must be exact and well clear of underflow.
+/// x * y if that is exact and well clear of underflow, and otherwise NaN.
 static REAL MATH(exact_product)(REAL x, REAL y) {
   REAL product = x * y;
   bool is_exact = IS_FINITE(product) && BUILTIN(fma)(x, y, -product) == 0 &&
                   ABS(product) >= LIMIT(MIN) / LIMIT(EPSILON) / LIMIT(EPSILON);
-  return is_exact ? product : INEXACT();
+  return is_exact ? product : NOT_A_NUMBER;
+}
+
+/// x^y if that is plainly representable, and otherwise NaN.
+static REAL MATH(exact_power)(REAL x, REAL y) {
+  if (y == (REAL)0.5)
+    return MATH(exact_product)(BUILTIN(sqrt)(x), BUILTIN(sqrt)(x)) == x ? BUILTIN(sqrt)(x)
+                                                                        : NOT_A_NUMBER;
+  if (BUILTIN(trunc)(y) != y | ABS(y) > LIMIT(MAX_EXP))
+    return NOT_A_NUMBER;
+  REAL power = 1;
+  for (unsigned n = ABS(y); n > 0; n /= 2) {
+    if (n % 2)
+      power = MATH(exact_product)(power, x);
+    if (n > 1)
+      x = MATH(exact_product)(x, x);
+  }
+  return y > 0 ? power : MATH(exact_product)(1 / power, power) == 1 ? 1 / power : NOT_A_NUMBER;
 }
 
 /// Where the true result is representable, a library that errs by less than one unit returns it.
@@ -205,19 +233,11 @@ REAL MATH(pow)(REAL x, REAL y) {
   }
   if (x < 0 & !is_integer)
     return MATH(domain_error)();
-  if (y == (REAL)0.5)
-    return MATH(exact_product)(BUILTIN(sqrt)(x), BUILTIN(sqrt)(x)) == x ? BUILTIN(sqrt)(x)
-                                                                        : INEXACT();
-  if (!is_integer | ABS(y) > LIMIT(MAX_EXP))
-    return INEXACT();
-  REAL power = 1;
-  for (unsigned n = ABS(y); n > 0; n /= 2) {
-    if (n % 2)
-      power = MATH(exact_product)(power, x);
-    if (n > 1)
-      x = MATH(exact_product)(x, x);
-  }
-  return y > 0 ? power : MATH(exact_product)(1 / power, power) == 1 ? 1 / power : INEXACT();
+  REAL power = MATH(exact_power)(x, y);
+  if (!IS_NAN(power))
+    return power;
+  bool is_negative = x < 0 & is_odd;
+  return ESTIMATE(pow, is_negative ? -INFINITE : 0, is_negative ? 0 : INFINITE, x, y);
 }
 
 REAL MATH(hypot)(REAL x, REAL y) {
@@ -227,59 +247,82 @@ REAL MATH(hypot)(REAL x, REAL y) {
     return ABS(x) + ABS(y);
   REAL a = MATH(exact_product)(x, x), b = MATH(exact_product)(y, y), root = BUILTIN(sqrt)(a + b);
   REAL square = MATH(exact_product)(root, root);
-  return square - a == b & square - b == a ? root : INEXACT();
+  return square - a == b & square - b == a ? root : ESTIMATE(hypot, 0, INFINITE, x, y);
 }
 
-REAL MATH(exp)(REAL x) { return x == 0 ? 1 : x == -INFINITE ? 0 : !IS_FINITE(x) ? x : INEXACT(); }
+#define EXPONENTIAL(name, x)                                                                       \
+  (x == -INFINITE ? 0 : !IS_FINITE(x) ? x : ESTIMATE(name, x > 0, x > 0 ? INFINITE : 1, x))
+
+REAL MATH(exp)(REAL x) { return x == 0 ? 1 : EXPONENTIAL(exp, x); }
 
 REAL MATH(exp2)(REAL x) {
-  if (!IS_FINITE(x))
-    return x == -INFINITE ? 0 : x;
-  return BUILTIN(trunc)(x) == x & ABS(x) < INT_MAX / 2 ? MATH(scale_checked)(1, x) : INEXACT();
+  return BUILTIN(trunc)(x) == x & ABS(x) < INT_MAX / 2 ? MATH(scale_checked)(1, x)
+                                                       : EXPONENTIAL(exp2, x);
 }
 
-static REAL MATH(logarithm)(REAL x) {
-  if (x < 0)
-    return MATH(domain_error)();
-  return x == 0 ? MATH(range_error)(-INFINITE) : x == 1 ? 0 : !IS_FINITE(x) ? x : INEXACT();
-}
-REAL MATH(log)(REAL x) { return MATH(logarithm)(x); }
-REAL MATH(log10)(REAL x) { return MATH(logarithm)(x); }
+/// No logarithm of a finite number exceeds this in size.
+#define LOG_LIMIT (LIMIT(MAX_EXP) + LIMIT(MANT_DIG))
+#define LOGARITHM(name, x)                                                                         \
+  (x < 0           ? MATH(domain_error)()                                                          \
+   : x == 0        ? MATH(range_error)(-INFINITE)                                                  \
+   : x == 1        ? 0                                                                             \
+   : !IS_FINITE(x) ? x                                                                             \
+                   : ESTIMATE(name, x > 1 ? 0 : -LOG_LIMIT, x > 1 ? LOG_LIMIT : 0, x))
+
+REAL MATH(log)(REAL x) { return LOGARITHM(log, x); }
+REAL MATH(log10)(REAL x) { return LOGARITHM(log10, x); }
 
 REAL MATH(log2)(REAL x) {
   if (x > 0 && IS_FINITE(x) && MATH(scale)(1, MATH(exponent_of)(x)) == x)
     return MATH(exponent_of)(x);
-  return MATH(logarithm)(x);
+  return LOGARITHM(log2, x);
 }
 
-/// A function that is `at_zero` at zero and undefined where `outside`.
-#define DEFINE_PARTIAL(name, at_zero, outside)                                                     \
+/// A function that is `at_zero` at zero, undefined where `outside`, and otherwise within a range.
+#define DEFINE_RANGED(name, at_zero, outside, least, most)                                         \
   REAL MATH(name)(REAL x) {                                                                        \
-    return IS_NAN(x) ? x : x == 0 ? at_zero : outside ? MATH(domain_error)() : INEXACT();          \
+    if (IS_NAN(x) | x == 0)                                                                        \
+      return IS_NAN(x) ? x : at_zero;                                                              \
+    return outside ? MATH(domain_error)() : ESTIMATE(name, least, most, x);                        \
   }
-DEFINE_PARTIAL(sin, x, IS_INFINITE(x))
-DEFINE_PARTIAL(cos, 1, IS_INFINITE(x))
-DEFINE_PARTIAL(tan, x, IS_INFINITE(x))
-DEFINE_PARTIAL(asin, x, ABS(x) > 1)
-DEFINE_PARTIAL(atan, x, false)
-DEFINE_PARTIAL(sinh, x, false)
-DEFINE_PARTIAL(cosh, 1, false)
-DEFINE_PARTIAL(tanh, x, false)
-DEFINE_PARTIAL(asinh, x, false)
-DEFINE_PARTIAL(atanh, x, ABS(x) > 1)
-DEFINE_PARTIAL(expm1, x, false)
-DEFINE_PARTIAL(log1p, x, x < -1)
-DEFINE_PARTIAL(cbrt, x, false)
-DEFINE_PARTIAL(erf, x, false)
+/// The same for one that has the sign of its argument, and at most `size` in magnitude.
+#define DEFINE_SIGNED(name, outside, size)                                                         \
+  DEFINE_RANGED(name, x, outside, x < 0 ? -(size) : 0, x < 0 ? 0 : size)
+#define PI ((REAL)3.14159265358979323846264338327950288L)
+
+DEFINE_RANGED(sin, x, IS_INFINITE(x), -1, 1)
+DEFINE_RANGED(cos, 1, IS_INFINITE(x), -1, 1)
+DEFINE_RANGED(tan, x, IS_INFINITE(x), -LIMIT(MAX), LIMIT(MAX))
+DEFINE_RANGED(cosh, 1, false, 1, INFINITE)
+DEFINE_RANGED(expm1, x, false, -1, INFINITE)
+DEFINE_SIGNED(asin, ABS(x) > 1, PI / 2)
+DEFINE_SIGNED(atan, false, PI / 2)
+DEFINE_SIGNED(sinh, false, INFINITE)
+DEFINE_SIGNED(tanh, false, 1)
+DEFINE_SIGNED(asinh, false, INFINITE)
+DEFINE_SIGNED(atanh, ABS(x) > 1, INFINITE)
+DEFINE_SIGNED(log1p, x < -1, INFINITE)
+DEFINE_SIGNED(cbrt, false, INFINITE)
+DEFINE_SIGNED(erf, false, 1)
 
 REAL MATH(acos)(REAL x) {
-  return IS_NAN(x) ? x : x == 1 ? 0 : ABS(x) > 1 ? MATH(domain_error)() : INEXACT();
+  return IS_NAN(x) ? x : x == 1 ? 0 : ABS(x) > 1 ? MATH(domain_error)() : ESTIMATE(acos, 0, PI, x);
+}
+
+REAL MATH(acosh)(REAL x) {
+  return IS_NAN(x) ? x
+         : x == 1  ? 0
+         : x < 1   ? MATH(domain_error)()
+                   : ESTIMATE(acosh, 0, INFINITE, x);
 }
 
 REAL MATH(atan2)(REAL y, REAL x) {
-  return IS_NAN(x) | IS_NAN(y) ? NOT_A_NUMBER : y == 0 & !MATH(is_negative)(x) ? y : INEXACT();
+  if (IS_NAN(x) | IS_NAN(y))
+    return NOT_A_NUMBER;
+  return y == 0 & !MATH(is_negative)(x) ? y : ESTIMATE(atan2, -PI, PI, y, x);
 }
 
 #undef REAL
 #undef MATH
 #undef LIMIT
+#undef ANY

@@ -157,6 +157,7 @@ static int start_scan(FILE *stream) {
     return EOF;
   if (stream->pushed)
     unsupported("scanning after ungetc");
+  stream->at_end |= __vouch_any_bool();
   return 0;
 }
 

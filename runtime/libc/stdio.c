@@ -46,12 +46,22 @@ static void get_bytes(FILE *stream, char *bytes, size_t size) {
   stream->pushed = 0;
 }
 
-/// Reads a line of `length` characters, of which only the last may be the delimiter.
-static void get_line(FILE *stream, char *line, size_t length, char delimiter) {
+/// Reads a line of `length` characters, of which only the last may be the delimiter. `most` bounds
+/// the length. Saying that of a very long line would take a loop that no search gets to the end
+/// of, so its tail is either one repeated character or an approximation.
+static void get_line(FILE *stream, char *line, size_t length, size_t most, char delimiter) {
+  enum { EXACT = 256 };
   get_bytes(stream, line, length);
-  line[length] = 0;
-  for (size_t at = 0; at + 1 < length; ++at)
+  for (size_t at = 0; at + 1 < length & at + 1 < most & at < EXACT; ++at)
     __vouch_assume(line[at] != delimiter);
+  if (most > EXACT + 1 && length > EXACT + 1) {
+    if (__vouch_any_bool())
+      __builtin_memset(line + EXACT, line[EXACT - 1], length - EXACT - 1);
+    else
+      __vouch_approximate();
+  }
+  if (length < most & line[length - 1] != delimiter)
+    stream->at_end = true;
 }
 
 static bool input_fails(FILE *stream) {
@@ -64,7 +74,7 @@ static bool input_fails(FILE *stream) {
 
 static FILE *open_stream(int descriptor) {
   if (__vouch_any_bool()) {
-    errno = any_int_in(1, ERANGE);
+    errno = any_int_in(1, LAST_ERROR);
     return NULL;
   }
   FILE *stream = __vouch_stack(sizeof *stream, true);
@@ -145,9 +155,8 @@ char *fgets(char *line, int size, FILE *stream) {
   if (input_fails(stream))
     return NULL;
   size_t length = any_size_in(1, size - 1);
-  get_line(stream, line, length, '\n');
-  if (length + 1 < (size_t)size & line[length - 1] != '\n')
-    stream->at_end = true;
+  get_line(stream, line, length, size - 1, '\n');
+  line[length] = 0;
   return line;
 }
 
@@ -155,9 +164,8 @@ char *gets(char *line) {
   if (input_fails(&standard_input))
     return NULL;
   size_t length = any_size_in(1, INT_MAX);
-  require_writable(line, length);
-  __vouch_arbitrary_bytes(line, length);
-  line[length - 1] = 0;
+  get_line(&standard_input, line, length, INT_MAX, '\n');
+  line[length - (line[length - 1] == '\n')] = 0;
   return line;
 }
 
@@ -172,10 +180,8 @@ static ssize_t get_delimited(char **line, size_t *size, int delimiter, FILE *str
     *line = larger;
     *size = length + 1;
   }
-  get_bytes(stream, *line, length);
+  get_line(stream, *line, length, INT_MAX, delimiter);
   (*line)[length] = 0;
-  if ((*line)[length - 1] != (char)delimiter)
-    stream->at_end = true;
   return length;
 }
 

@@ -1,7 +1,7 @@
-// File descriptors, clocks, byte order, and locks as one thread sees them.
+// File descriptors, clocks, signals, byte order, and locks as one thread sees them.
 
 static int fail_call(void) {
-  errno = any_int_in(1, ERANGE);
+  errno = any_int_in(1, LAST_ERROR);
   return -1;
 }
 
@@ -76,6 +76,73 @@ int clock_gettime(int clock, long time[2]) {
   time[0] = any_time();
   time[1] = any_int_in(0, 999'999'999);
   return 0;
+}
+
+/// glibc's `struct tm`.
+struct calendar {
+  int second, minute, hour, day, month, year, weekday, day_of_year, is_summer;
+  long offset;
+  const char *zone;
+};
+
+static struct calendar *any_date(const long *when, struct calendar *date) {
+  require_readable(when, sizeof *when);
+  __vouch_approximate();
+  *date = (struct calendar){any_int_in(0, 60),  any_int_in(0, 59),  any_int_in(0, 23),
+                            any_int_in(1, 31),  any_int_in(0, 11),  __vouch_any_int(),
+                            any_int_in(0, 6),   any_int_in(0, 365), any_int_in(0, 1),
+                            __vouch_any_long(), any_string()};
+  return __vouch_any_bool() ? date : NULL;
+}
+
+struct calendar *localtime(const long *when) {
+  static struct calendar shared;
+  return any_date(when, &shared);
+}
+ALIAS(gmtime, localtime);
+struct calendar *localtime_r(const long *when, struct calendar *date) {
+  return any_date(when, date);
+}
+ALIAS(gmtime_r, localtime_r);
+
+size_t strftime(char *text, size_t size, const char *format, const struct calendar *date) {
+  require_string(format);
+  require_readable(date, sizeof *date);
+  __vouch_approximate();
+  __vouch_arbitrary_bytes(text, size);
+  if (size == 0)
+    return 0;
+  size_t length = any_size_in(0, size - 1);
+  text[length] = length > 0 ? 0 : text[0];
+  return length;
+}
+
+/// The text has this size until the year 9999.
+char *ctime(const long *when) {
+  enum { DATE_SIZE = 26 };
+  static char text[DATE_SIZE];
+  require_readable(when, sizeof *when);
+  __vouch_approximate();
+  __vouch_arbitrary_bytes(text, DATE_SIZE - 2);
+  text[DATE_SIZE - 2] = '\n';
+  return text;
+}
+
+/// Ignoring a signal, or not, makes no difference. A handler would have to run at any point.
+void *signal(int number, void *handler) {
+  enum { DEFAULT, IGNORE, SIGNALS = 65 };
+  static bool ignored[SIGNALS];
+  if ((uintptr_t)handler > IGNORE | number < 1 | number >= SIGNALS)
+    unsupported("a signal handler");
+  bool before = ignored[number];
+  ignored[number] = handler;
+  return (void *)(uintptr_t)before;
+}
+
+char *setlocale(int category, const char *name) {
+  if (name && !(name[0] == 'C' && !name[1]))
+    unsupported("a locale other than \"C\"");
+  return "C";
 }
 
 uint16_t htons(uint16_t value) { return __builtin_bswap16(value); }

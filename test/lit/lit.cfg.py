@@ -25,7 +25,7 @@ def command(*words: str) -> str:
     return shlex.join(words)
 
 
-native = command(config.clang, "--no-default-config", "-g", "-w", "-fuse-ld=lld")
+native = command(config.clang, "--no-default-config", "--sysroot=/", "-g", "-w", "-fuse-ld=lld")
 expect_exit = command("sh", os.path.join(config.test_source_root, "Inputs", "expect-exit.sh"))
 
 # A name comes before the names that it begins with.

@@ -59,6 +59,8 @@ std::unique_ptr<Module> openModels(bool Is32Bit, LLVMContext &Context) {
 Expected<std::unique_ptr<Module>> readIr(MemoryBufferRef File, DataModel Model,
                                          LLVMContext &Context) {
   std::string Path = File.getBufferIdentifier().str();
+  // Clang turns names off, and textual IR cannot be read without them.
+  Context.setDiscardValueNames(false);
   SMDiagnostic Problem;
   ParserCallbacks Callbacks([&](StringRef, StringRef Layout) -> std::optional<std::string> {
     if (!Layout.empty())
@@ -140,7 +142,7 @@ void linkModels(Module &M, const PrepareOptions &Options) {
 
 Expected<CProgram> loadCProgram(const COptions &Options, LLVMContext &Context) {
   const PrepareOptions &Prepare = Options.Prepare;
-  Context.setDiscardValueNames(none_of(Options.Files, isIr));
+
   ErrorCollector Errors(Context);
   CProgram Program;
   for (const std::string &Path : Options.Files) {

@@ -90,9 +90,11 @@ CodeGenOptions generatorOptions(CodeGenOptions Options) {
   Options.RelaxedAliasing = true;
   Options.DebugKeyInstructions = false;
   Options.DebugColumnInfo = true;
+  Options.DiscardValueNames = true;
   Options.DwarfVersion = 5;
   Options.DebugCompilationDir = ".";
-  Options.DebugPrefixMap.clear();
+  // Like a model, a function in Clang's own headers is reported at the line that calls it.
+  Options.DebugPrefixMap = {{resourceFolder() + "/clang", "<vouch>/include"}};
   Options.setDebugInfo(llvm::codegenoptions::FullDebugInfo);
   return Options;
 }
@@ -242,6 +244,8 @@ llvm::Expected<std::unique_ptr<llvm::Module>> compileC(const std::string &Path, 
   if (!Invocation || Printer.getNumErrors() > 0)
     return Failure();
   enableChecks(*Invocation, Options.Prepare);
+  // A variable that is returned must not share the storage, or the lifetime, of the result.
+  Invocation->getLangOpts().ElideConstructors = false;
   Invocation->getDiagnosticOpts().ShowCarets = false;
   Invocation->getFrontendOpts().DisableFree = true;
   Invocation->getPreprocessorOpts().addRemappedFile(

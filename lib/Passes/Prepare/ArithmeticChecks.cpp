@@ -75,10 +75,29 @@ std::optional<Fault> faultOf(const BasicBlock &Handler, const PrepareOptions &Op
   return std::nullopt;
 }
 
-/// Clang compares with `<=` where an index only forms a pointer, which SV-COMP does not count.
-bool onlyFormsPointer(const Value *Condition) {
-  const auto *Compare = dyn_cast<ICmpInst>(Condition);
-  return Compare && Compare->getPredicate() == ICmpInst::ICMP_ULE;
+/// Whether the code reads or writes the element at \p Pointer, or a member of it.
+bool isDereferenced(const Value &Pointer) {
+  return any_of(Pointer.users(), [&](const User *U) {
+    const auto *Member = dyn_cast<GetElementPtrInst>(U);
+    const auto *First =
+        Member && Member->hasIndices() ? dyn_cast<Constant>(Member->getOperand(1)) : nullptr;
+    return getLoadStorePointerOperand(U) == &Pointer ||
+           (First && First->isNullValue() && Member->getNumIndices() > 1 &&
+            isDereferenced(*Member));
+  });
+}
+
+/// Clang compares with `<=` where an index forms a pointer, as in `a + i`. That is too weak if the
+/// pointer is used at once, and otherwise no fault under SV-COMP's rules. Returns whether to check.
+bool refineBound(BranchInst &Branch, const PrepareOptions &Options) {
+  auto *Compare = dyn_cast<ICmpInst>(Branch.getCondition());
+  if (!Compare || Compare->getPredicate() != ICmpInst::ICMP_ULE)
+    return true;
+  auto Next = find_if_not(*Branch.getSuccessor(0), IsaPred<CastInst>);
+  if (!isa<GetElementPtrInst>(*Next) || !isDereferenced(*Next))
+    return !Options.Competition;
+  Compare->setPredicate(ICmpInst::ICMP_ULT);
+  return true;
 }
 
 void convertSanitizerChecks(Function &F, const PrepareOptions &Options) {
@@ -89,8 +108,7 @@ void convertSanitizerChecks(Function &F, const PrepareOptions &Options) {
     if (!Found)
       continue;
     Builder B(Branch, Options);
-    if (!(Options.Competition && Found->Kind == CheckKind::Deref &&
-          onlyFormsPointer(Branch->getCondition())))
+    if (Found->Kind != CheckKind::Deref || refineBound(*Branch, Options))
       B.check(Branch->getCondition(), Found->Kind, Found->Message);
     B.CreateBr(Branch->getSuccessor(0));
     Branch->eraseFromParent();

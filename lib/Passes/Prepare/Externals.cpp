@@ -2,8 +2,7 @@
 // hooks of the library models, library functions without a model, and the user's bodyless
 // functions and extern globals. Calls of error functions are marked here, before any inlining.
 #include "Bodyless.h"
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
+#include "Hooks.h"
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/Regex.h>
@@ -26,13 +25,11 @@ std::vector<std::string> bodylessFunctions(const Module &M) {
 namespace prepare {
 
 /// Preprocessed files and IR do not say which declarations came from a system header, so the
-/// system's own library is asked. A lookup in libm also searches libc, on which it depends. The
-/// compiler's support functions, such as `__muldc3`, count too.
+/// system's own library is asked. The compiler's support functions, such as `__muldc3`, count too.
 bool isLibraryFunction(StringRef Name) {
-  static void *const Library = dlopen(LIBM_SO, RTLD_LAZY);
   static const Regex Support(
       "^__(atomic_|sync_|builtin_|ubsan_|asan_|CPROVER_|(mul|div)[sdxt]c3$)");
-  return dlsym(Library, Name.str().c_str()) || Support.match(Name);
+  return findInSystemLibrary(Name) || Support.match(Name);
 }
 
 namespace {
@@ -62,6 +59,7 @@ Role roleOf(StringRef Name) {
       .Cases({"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"}, Role::Later)
       .Cases({"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"}, Role::Later)
       .Cases({"__vouch_constant_length", "__vouch_extra_arguments"}, Role::Later)
+      .Cases({"__vouch_system_math", "__vouch_approximate"}, Role::Later)
       .Cases({"__VERIFIER_atomic_begin", "__VERIFIER_atomic_end", "__vouch_nothing"}, Role::Nothing)
       .Cases({"__VERIFIER_nondet_memory", "__vouch_arbitrary_bytes"}, Role::NondetMemory)
       .StartsWith("__VERIFIER_nondet_", Role::Nondet)

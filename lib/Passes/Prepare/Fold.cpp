@@ -1,6 +1,6 @@
 #include "Fold.h"
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/Analysis/ValueTracking.h>
+
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -195,17 +195,6 @@ BasicBlock *successorFor(Instruction &Terminator, Value *Condition) {
   if (auto *Choice = dyn_cast<SwitchInst>(&Terminator))
     return Choice->findCaseValue(Known)->getCaseSuccessor();
   return Terminator.getSuccessor(Known->isZero());
-}
-
-Constant *constantLength(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call ? calleeOf(*Call) : nullptr;
-  if (!Callee || Callee->getName() != "__vouch_constant_length")
-    return nullptr;
-  StringRef Bytes;
-  size_t Length = getConstantStringInfo(Call->getArgOperand(0), Bytes, false) ? Bytes.find('\0')
-                                                                              : StringRef::npos;
-  return ConstantInt::getSigned(I.getType(), static_cast<int64_t>(Length));
 }
 
 } // namespace vouch::prepare

@@ -19,8 +19,4 @@ llvm::BasicBlock *successorFor(llvm::Instruction &Terminator, llvm::Value *Condi
 /// The condition of a conditional branch or a switch, or null.
 llvm::Value *conditionOf(llvm::Instruction &Terminator);
 
-/// The value of a model's call of `__vouch_constant_length`: the length of a constant string, or
-/// -1 for any other. Null if \p I is no such call.
-llvm::Constant *constantLength(const llvm::Instruction &I);
-
 } // namespace vouch::prepare

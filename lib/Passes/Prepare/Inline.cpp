@@ -5,6 +5,7 @@
 // copied, so the time is in proportion to the result. LLVM's inliner is not used because its
 // simplifier exploits undefined behaviour.
 #include "Fold.h"
+#include "Hooks.h"
 #include <queue>
 
 using namespace llvm;
@@ -219,7 +220,7 @@ private:
     Instruction *New = clone(I);
     auto *Call = dyn_cast<CallInst>(New);
     Function *Callee = Call ? calleeOf(*Call) : nullptr;
-    Value *Result = constantLength(*New);
+    Value *Result = answerHook(*New);
     if (!Result && Out.Options.Optimise)
       Result = fold(*New, From.getDataLayout());
     if (Callee && Out.Plan.inlines(*Callee)) {

@@ -151,8 +151,10 @@ private:
 
   /// The one `lifetime.start` that precedes all uses of \p Object, if there is one.
   Instruction *markedStart(AllocaInst &Object, std::optional<DominatorTree> &Dominators) const {
-    SmallVector<User *> Starts(Object.users());
-    erase_if(Starts, [](User *U) { return !isIntrinsic(U, Intrinsic::lifetime_start); });
+    SmallVector<User *> Starts;
+    for (User *U : Object.users())
+      if (isIntrinsic(U, Intrinsic::lifetime_start))
+        Starts.push_back(U);
     if (Starts.size() != 1)
       return nullptr;
     if (!Dominators)

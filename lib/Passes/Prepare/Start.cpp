@@ -187,7 +187,7 @@ private:
     Function *Declared = M.getFunction(Name);
     if (!Declared || !Declared->isDeclaration())
       return;
-    Function *End = createFunction(Name, FunctionType::get(Type::getVoidTy(M.getContext()), false));
+    Function *End = createFunction(Name, Declared->getFunctionType());
     End->takeName(Declared);
     Declared->replaceAllUsesWith(End);
     Declared->eraseFromParent();

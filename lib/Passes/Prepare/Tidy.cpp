@@ -1,6 +1,7 @@
 // The allow-listed clean-up: folding, unreachable and dead code, straight-line blocks, and globals
 // that are never written. None of it relies on the absence of undefined behaviour.
 #include "Fold.h"
+#include "Hooks.h"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -64,7 +65,7 @@ bool isNeeded(const Instruction &I) {
     return I.isTerminator() || isa<StoreInst>(I);
   if (isa<IntrinsicInst>(I))
     return isa<MemIntrinsic>(I);
-  return !constantLength(I) &&
+  return !answerHook(I) &&
          !is_contained({Primitive::Readable, Primitive::Writable, Primitive::Freeable,
                         Primitive::Remaining, Primitive::Allocated, Primitive::Lost},
                        primitiveOf(I));

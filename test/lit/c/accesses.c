@@ -20,6 +20,11 @@ void case_trailing_array(void) {
   struct { int n; char text[4]; } s[2], *p = s;
   p->text[4 + (vouch_any_uchar() & 1)] = 0; // fails: deref
 }
+void case_member_by_arithmetic(void) {
+  struct { int a[3], after; } s;
+  *(s.a + 3) = 1; // fails: deref
+}
+void case_back_from_end(void) { int a[3], n = 3; (a + n)[-1] = 1; }
 void case_struct_hack(void) {
   struct { int n; char text[1]; } *p = malloc(sizeof *p + 8);
   p->text[8] = 0;

@@ -17,6 +17,7 @@ void case_library_callee(void) {
   release(p);
   *p = 1; // fails: deref
 }
+void case_exit_by_pointer(void) { void (*quit)(int) = exit; quit(0); assert(0); }
 static int is_odd(unsigned n);
 static int is_even(unsigned n) { return n == 0 || is_odd(n - 1); }
 static int is_odd(unsigned n) { return n != 0 && is_even(n - 1); }

@@ -24,6 +24,8 @@ void case_growing_line(void) {
   assert(length == -1 || line[length] == 0);
   free(line);
 }
+void case_long_line(void) { char s[1000]; if (fgets(s, sizeof s, stdin)) s[0] = 0; }
+void case_date(void) { time_t t = 0; struct tm *d = localtime(&t); assert(!d || d->tm_mon < 12); }
 void case_scan(void) { int n = 0; if (scanf("%d", &n) == 1) assert(n != 42); } // fails: assertion
 void case_scan_stops(void) {
   int a = 1;

@@ -89,6 +89,9 @@ void case_cleanup_sees_its_block(void) { leave_early(vouch_any_int()); assert(to
 struct Big { long a[8]; };
 static long *escape(struct Big copy) { long *p = copy.a; return p; }
 void case_by_value_copy(void) { struct Big b = {0}; *escape(b) = 1; } // fails: deref
+static long *returned;
+static struct Big make(void) { struct Big own = {0}; returned = own.a; return own; }
+void case_returned_variable(void) { struct Big b = make(); *returned = 1; } // fails: deref
 static long *parameter(long n) { long *p = &n; return p; }
 void case_parameter(void) { *parameter(1) = 1; } // fails: deref
 void case_variable_array(void) {

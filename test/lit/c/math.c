@@ -39,5 +39,10 @@ void case_exact_powers(void) {
   assert(exp(0) == 1 && log(1) == 0 && log2(8) == 3 && exp2(-1) == 0.5 && hypot(3, 4) == 5);
   assert(sin(0) == 0 && cos(0) == 1 && isnan(log(-1)));
 }
-void case_inexact(void) { assert(sin(1) == 0.5); } // unknown
+void case_inexact(void) { assert(sin(vouch_any_uchar() + 1) != 0.5); } // unknown
+void case_ranges(void) {
+  float x = vouch_any_float();
+  assert(!isfinite(x) || (fabsf(sinf(x)) <= 1 && expf(x) >= 0 && (x < 1 || logf(x) >= 0)));
+}
+void case_special_value(void) { float x = vouch_any_float(); assert(!isnan(cosf(x))); } // fails: assertion
 void case_rounding_mode(void) { fesetround(FE_UPWARD); } // unknown

@@ -18,7 +18,8 @@ void case_integers(void) {
 }
 void case_text(void) { FORMATS("a|  bc|de |(nil)", "%c|%4s|%-3.2s|%p", 'a', "bc", "def", NULL); }
 void case_reals(void) { FORMATS("0.100000 -2 0.12 10.0", "%f %.0f %.2f %.1f", 0.1, -2.5, 0.125, 9.96); }
-void case_exponent_form(void) { char s[40]; sprintf(s, "%e", 1.0); } // unknown
+void case_exponent_form_fits(void) { char s[16]; sprintf(s, "%e", vouch_any_double()); }
+void case_exponent_form_text(void) { FORMATS("1", "%g", 1.0); } // unknown
 void case_truncation(void) {
   char s[4];
   assert(snprintf(s, sizeof s, "%s-%d", "ab", 123) == 6 && !strcmp(s, "ab-"));

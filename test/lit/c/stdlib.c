@@ -32,7 +32,7 @@ void case_reals(void) {
   assert(atof("0.1") == 0.1 && strtof("-2.5e1x", &end) == -25 && *end == 'x');
   assert(strtod("1e", &end) == 1 && *end == 'e');
 }
-void case_hard_real(void) { assert(atof("1e300") > 0); } // unknown
+void case_hard_real(void) { assert(atof("1e300") > 1); } // unknown
 void case_division(void) { assert(div(-7, 2).quot == -3 && lldiv(-7, 2).rem == -1); }
 void case_random(void) { srand(1); assert(rand() >= 0); }
 void case_random_varies(void) { assert(rand() != 77); } // fails: assertion

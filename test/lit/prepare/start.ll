@@ -21,7 +21,7 @@ define i32 @main(i32 %argc) {
 ; CHECK-NEXT: call void @last()
 ; CHECK-NEXT: @__vouch_lost(i1 false)
 
-; CHECK-LABEL: define internal void @exit()
+; CHECK-LABEL: define internal void @exit(i32
 ; CHECK-NEXT: call void @last()
 ; CHECK-NEXT: @__vouch_lost(i1 true)
 ; CHECK: unreachable

@@ -256,8 +256,8 @@ REAL MATH(hypot)(REAL x, REAL y) {
 REAL MATH(exp)(REAL x) { return x == 0 ? 1 : EXPONENTIAL(exp, x); }
 
 REAL MATH(exp2)(REAL x) {
-  return BUILTIN(trunc)(x) == x & ABS(x) < INT_MAX / 2 ? MATH(scale_checked)(1, x)
-                                                       : EXPONENTIAL(exp2, x);
+  return BUILTIN(trunc)(x) == x & ABS(x) < (1 << 30) ? MATH(scale_checked)(1, x)
+                                                     : EXPONENTIAL(exp2, x);
 }
 
 /// No logarithm of a finite number exceeds this in size.

@@ -216,8 +216,11 @@ private:
   }
 
   static bool repeats(BasicBlock &Block) {
-    return any_of(depth_first(&Block),
-                  [&](BasicBlock *Later) { return is_contained(successors(Later), &Block); });
+    for (BasicBlock *Later : depth_first(&Block))
+      for (BasicBlock *Next : successors(Later))
+        if (Next == &Block)
+          return true;
+    return false;
   }
 
   /// `alloca()` in a loop: the objects are kept in a list of (object, next) pairs.

@@ -22,7 +22,7 @@ void case_trailing_array(void) {
 }
 void case_member_by_arithmetic(void) {
   struct { int a[3], after; } s;
-  *(s.a + 3) = 1; // fails: deref
+  *(s.a + (vouch_any_uchar() & 3)) = 1; // fails: deref
 }
 void case_back_from_end(void) { int a[3], n = 3; (a + n)[-1] = 1; }
 void case_struct_hack(void) {

@@ -93,21 +93,41 @@ std::optional<std::string> Printer::replaceCall(const SyntaxNode &Call, const Bi
   const auto *Invocation = Call.as_if<InvocationExpressionSyntax>();
   if (!Invocation || !Invocation->arguments || Invocation->arguments->parameters.empty())
     return std::nullopt;
-  const auto &Operands = Invocation->arguments->parameters;
-  auto Operand = [&](size_t Index) { return "(" + print(*Operands[Index], Arguments) + ")"; };
-  if (Name == "$sampled")
-    return Operand(0);
+  if (llvm::is_contained({"$past", "$rose", "$fell", "$stable", "$changed", "$sampled"}, Name))
+    return replaceSampling(*Invocation, Arguments);
   if (Name == "$onehot" || Name == "$onehot0")
-    return fmt::format("($countones{} {} 1)", Operand(0), Name == "$onehot" ? "==" : "<=");
-  if (!llvm::is_contained({"$past", "$rose", "$fell", "$stable", "$changed"}, Name))
-    return std::nullopt;
+    return fmt::format("($countones{} {} 1)", print(*Invocation->arguments, Arguments),
+                       Name == "$onehot" ? "==" : "<=");
+  return std::nullopt;
+}
 
-  if (Operands.size() > (Name == "$past" ? 2 : 1))
-    reject(Call, fmt::format("{} with a gate or a clock of its own", Name));
+std::string Printer::replaceSampling(const InvocationExpressionSyntax &Call,
+                                     const Bindings *Arguments) {
+  std::string_view Name = systemCallOf(Call);
+  const auto &Operands = Call.arguments->parameters;
+  auto Operand = [&](size_t Index) {
+    bool IsGiven = Index < Operands.size() && Operands[Index]->kind != SyntaxKind::EmptyArgument;
+    return IsGiven ? "(" + print(*Operands[Index], Arguments) + ")" : "";
+  };
+  // Yosys would take the value that the procedure has just assigned, not the sampled one.
+  if (const SyntaxNode *Procedure = findAbove(Call, isProcedure);
+      Procedure && Procedure->kind != SyntaxKind::InitialBlock &&
+      overlap(namesAssignedIn(*Procedure, Call), namesIn(Call)))
+    reject(Call, fmt::format("{} of a variable after a blocking assignment to it", Name));
+  if (Multiclock && Operands.size() > (Name == "$past" ? 3 : 1))
+    reject(Call, fmt::format("{} with a clock of its own", Name));
   std::string Now = Operand(0);
-  std::string Ticks = Operands.size() > 1 ? "," + Operand(1) : "";
-  std::string IsEarly = fmt::format("$past({}{})", ScopeWire, Ticks);
-  std::string Past = fmt::format("$past({}{})", Now, Ticks);
+  if (Name == "$sampled")
+    return Now;
+
+  std::string Ticks = Name == "$past" ? Operand(1) : "", Gate = Name == "$past" ? Operand(2) : "";
+  auto PastOf = [&](std::string_view Value) {
+    std::string Count = Ticks.empty() ? "" : ", " + Ticks;
+    if (Gate.empty())
+      return fmt::format("$past({}{})", Value, Count);
+    return fmt::format("type({0})'($past({{{1}, |{2}, {0}}}{3}))", Value, ScopeWire, Gate, Count);
+  };
+  std::string IsEarly = PastOf(ScopeWire), Past = PastOf(Now);
   std::string IsX = ComparesWithX ? IsEarly : "1'b0";
   if (auto Early = Facts.EarlyValues.find(&Call);
       Early != Facts.EarlyValues.end() && !Early->second.empty()) {

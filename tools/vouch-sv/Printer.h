@@ -4,9 +4,11 @@
 
 namespace vouch::sv {
 
-/// A wire that is added to every module. Its value is true in the first cycle, as a clock it ticks
-/// at every step, `$past` of it is true until there is such a past, and its name names the
-/// instance.
+/// A wire that is added to every module, and that the importer gives a meaning:
+/// - Its value is true in the first cycle, and its name names the instance.
+/// - As a clock it ticks at every step.
+/// - `$past` of it is true until there is such a past.
+/// - `$past({wire, gate, e})` counts only the ticks at which the gate is true.
 inline constexpr std::string_view ScopeWire = "__vouch_scope";
 
 /// The arguments of one use of a named sequence or property.
@@ -27,13 +29,14 @@ struct Bindings {
 /// Prints syntax in the part of the language that both of Yosys's readers take.
 class Printer {
 public:
-  Printer(const slang::SourceManager &Sources, const Elaboration &Facts)
-      : Sources(Sources), Facts(Facts) {}
+  Printer(const slang::SourceManager &Sources, const Elaboration &Facts, bool Multiclock)
+      : Multiclock(Multiclock), Sources(Sources), Facts(Facts) {}
   virtual ~Printer() = default;
 
   std::string print(const SyntaxNode &Node, const Bindings *Arguments = nullptr);
   Place placeOf(const SyntaxNode &Node) const;
 
+  const bool Multiclock;
   /// Whether `$rose`, `$fell` and `$stable` take an unknown first value for `x`, as the standard
   /// does, and not for an arbitrary one. In an assumption that would rule out every execution.
   bool ComparesWithX = false;
@@ -52,6 +55,7 @@ protected:
 private:
   void append(std::string &Out, const SyntaxNode &Node, const Bindings *Arguments);
   std::optional<std::string> replaceCall(const SyntaxNode &Call, const Bindings *Arguments);
+  std::string replaceSampling(const InvocationExpressionSyntax &Call, const Bindings *Arguments);
   std::optional<std::string> replaceName(const SyntaxNode &Name, const Bindings *Arguments);
 };
 

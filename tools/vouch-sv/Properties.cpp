@@ -48,10 +48,9 @@ PropertyReader::Tree PropertyReader::readCondition(const SyntaxNode &Expression,
       reject(Each, "dist");
     else if (Path && findNamedProperty(*Path->left))
       reject(Each, "the sequence method " + keywordOf(Path->right->getFirstToken()));
-    else if (NameSyntax::isKind(Each.kind))
-      Names.insert(Each.getFirstToken().valueText());
     return false;
   });
+  Read.merge(namesIn(Expression));
   return field("|(" + Text.print(Expression, Arguments) + ")", 1);
 }
 
@@ -97,7 +96,7 @@ void PropertyReader::noteClock(const SyntaxNode &Wrapped, const Bindings *Argume
   HasLeadingClock |= Fields.empty();
   if (findBelow(Event, [](auto &Each) { return Each.kind == SyntaxKind::IffEventClause; }))
     reject(Event, "a clock with iff");
-  if (!Multiclock || systemCallOf(Event) == "$global_clock")
+  if (!Text.Multiclock || systemCallOf(Event) == "$global_clock")
     return;
   if (!Edge || Edge->edge.kind == TokenKind::EdgeKeyword)
     reject(Event, "a clock that is not one edge of one signal");
@@ -234,7 +233,7 @@ PropertyReader::Tree PropertyReader::readExpression(const SyntaxNode &Expression
 
 PropertyReader::Tree PropertyReader::read(const SyntaxNode &Wrapped, const Bindings *Arguments) {
   const SyntaxNode &Bare = unwrap(Wrapped);
-  auto Read = [&](const SyntaxNode *Part) { return Part ? read(*Part, Arguments) : nullptr; };
+  auto ReadPart = [&](const SyntaxNode *Part) { return Part ? read(*Part, Arguments) : nullptr; };
   if (Text.Unsupported)
     return nullptr;
   if (ExpressionSyntax::isKind(Bare.kind))
@@ -242,45 +241,45 @@ PropertyReader::Tree PropertyReader::read(const SyntaxNode &Wrapped, const Bindi
   if (const auto *Each = Bare.as_if<PropertySpecSyntax>()) {
     if (Each->clocking)
       noteClock(*Each->clocking, Arguments);
-    Tree Body = Read(Each->expr);
+    Tree Body = ReadPart(Each->expr);
     if (!Each->disable)
       return Body;
     return Node{"disable", readCondition(*Each->disable->expr, Arguments), std::move(Body)};
   }
   if (const auto *Each = Bare.as_if<ClockingPropertyExprSyntax>(); Each && Each->expr)
-    return noteClock(*Each->event, Arguments), Read(Each->expr);
+    return noteClock(*Each->event, Arguments), ReadPart(Each->expr);
   if (const auto *Each = Bare.as_if<ClockingSequenceExprSyntax>())
-    return noteClock(*Each->event, Arguments), Read(Each->expr);
+    return noteClock(*Each->event, Arguments), ReadPart(Each->expr);
   if (const auto *Each = Bare.as_if<SimpleSequenceExprSyntax>())
-    return repeated(Read(Each->expr), Each->repetition, Arguments);
+    return repeated(ReadPart(Each->expr), Each->repetition, Arguments);
   if (const auto *Each = Bare.as_if<ParenthesizedSequenceExprSyntax>(); Each && !Each->matchList)
-    return repeated(Read(Each->expr), Each->repetition, Arguments);
+    return repeated(ReadPart(Each->expr), Each->repetition, Arguments);
   if (const auto *Each = Bare.as_if<FirstMatchSequenceExprSyntax>(); Each && !Each->matchList)
-    return Node{"first_match", Read(Each->expr)};
+    return Node{"first_match", ReadPart(Each->expr)};
   if (const auto *Each = Bare.as_if<DelayedSequenceExprSyntax>())
     return readDelays(*Each, Arguments);
   if (const auto *Each = Bare.as_if<BinarySequenceExprSyntax>())
-    return Node{keywordOf(Each->op), Read(Each->left), Read(Each->right)};
+    return Node{keywordOf(Each->op), ReadPart(Each->left), ReadPart(Each->right)};
   if (const auto *Each = Bare.as_if<BinaryPropertyExprSyntax>())
-    return Node{keywordOf(Each->op), Read(Each->left), Read(Each->right)};
+    return Node{keywordOf(Each->op), ReadPart(Each->left), ReadPart(Each->right)};
   if (const auto *Each = Bare.as_if<StrongWeakPropertyExprSyntax>())
-    return Node{keywordOf(Each->keyword), Read(Each->expr)};
+    return Node{keywordOf(Each->keyword), ReadPart(Each->expr)};
   if (const auto *Each = Bare.as_if<UnaryPropertyExprSyntax>())
-    return Node{keywordOf(Each->op), Read(Each->expr)};
+    return Node{keywordOf(Each->op), ReadPart(Each->expr)};
   if (const auto *Each = Bare.as_if<UnarySelectPropertyExprSyntax>()) {
-    Node Result{keywordOf(Each->op), Read(Each->expr)};
+    Node Result{keywordOf(Each->op), ReadPart(Each->expr)};
     addRange(Result, Each->selector, 0, Arguments);
     return Result;
   }
   if (const auto *Each = Bare.as_if<AcceptOnPropertyExprSyntax>()) {
-    if (Multiclock && !Each->keyword.rawText().starts_with("sync_"))
+    if (Text.Multiclock && !Each->keyword.rawText().starts_with("sync_"))
       return reject(Bare, keywordOf(Each->keyword) + " with --multiclock");
     return Node{keywordOf(Each->keyword), readCondition(*Each->condition, Arguments),
-                Read(Each->expr)};
+                ReadPart(Each->expr)};
   }
   if (const auto *Each = Bare.as_if<ConditionalPropertyExprSyntax>())
-    return Node{"if", readCondition(*Each->condition, Arguments), Read(Each->expr),
-                Read(Each->elseClause ? Each->elseClause->expr.get() : nullptr)};
+    return Node{"if", readCondition(*Each->condition, Arguments), ReadPart(Each->expr),
+                ReadPart(Each->elseClause ? Each->elseClause->expr.get() : nullptr)};
   if (const auto *Each = Bare.as_if<CasePropertyExprSyntax>())
     return readCase(*Each, Arguments);
   bool HasItems =

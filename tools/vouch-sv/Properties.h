@@ -1,7 +1,6 @@
 #pragma once
 #include "Printer.h"
 #include <llvm/Support/JSON.h>
-#include <set>
 
 namespace vouch::sv {
 
@@ -13,7 +12,7 @@ namespace vouch::sv {
 /// operator is the language's own keyword. A range is two operands, of which null is `$`.
 class PropertyReader {
 public:
-  PropertyReader(Printer &Text, bool Multiclock) : Text(Text), Multiclock(Multiclock) {}
+  explicit PropertyReader(Printer &Text) : Text(Text) {}
 
   /// Adds the default disable condition, and notes the default clock, where they apply.
   llvm::json::Value readAssertion(const PropertySpecSyntax &Property, bool IsInClockedBlock);
@@ -27,7 +26,7 @@ public:
   /// Whether that event is the first that \p Control waits for.
   bool isClockOf(const TimingControlSyntax &Control) const;
   /// The names that the conditions read.
-  const std::set<std::string_view> &names() const { return Names; }
+  const Names &names() const { return Read; }
 
 private:
   using Tree = llvm::json::Value;
@@ -49,11 +48,10 @@ private:
   Tree repeated(Tree Sequence, const SequenceRepetitionSyntax *Times, const Bindings *Arguments);
 
   Printer &Text;
-  bool Multiclock;
   std::string Fields, Clock;
   unsigned NextBit = 1;
   std::map<std::string, unsigned> Known;
-  std::set<std::string_view> Names;
+  Names Read;
   /// The named properties that are being expanded, and how many have been.
   unsigned Depth = 0, Uses = 0;
   bool HasLeadingClock = false;

@@ -11,10 +11,6 @@ namespace {
 
 constexpr size_t MaxQuotedLength = 100;
 
-bool isProcedure(const SyntaxNode &Node) {
-  return ProceduralBlockSyntax::isKind(Node.kind) || FunctionDeclarationSyntax::isKind(Node.kind);
-}
-
 /// Whether \p Statement runs each time that the procedure around it does.
 bool isUnconditional(const SyntaxNode &Statement) {
   const SyntaxNode *Holder = findAbove(Statement, [](const SyntaxNode &Each) {
@@ -46,7 +42,7 @@ std::string quote(const SyntaxNode &Node) {
 class Rewriter : public Printer {
 public:
   Rewriter(const SyntaxTree &Tree, const Elaboration &Facts, bool Multiclock)
-      : Printer(Tree.sourceManager(), Facts), Multiclock(Multiclock) {
+      : Printer(Tree.sourceManager(), Facts, Multiclock) {
     Result.Text = print(Tree.root()) + "\n";
     Result.Unsupported = Unsupported;
   }
@@ -153,20 +149,7 @@ private:
     const TimingControlSyntax *Edges = edgesOf(&Procedure);
     if (!Reader.clock().empty() && !(Edges && Reader.isClockOf(*Edges)))
       reject(Statement, "a property whose clock is not its procedure's");
-    auto Overwrites = [&](const SyntaxNode &Each) {
-      const auto *Step = Each.as_if<ExpressionStatementSyntax>();
-      if (!Step || Step->expr->kind == SyntaxKind::NonblockingAssignmentExpression ||
-          Step->sourceRange().start() > Statement.sourceRange().start())
-        return false;
-      const auto *Assignment = Step->expr->as_if<BinaryExpressionSyntax>();
-      return hasEffect(*Step) &&
-             findBelow(Assignment ? *Assignment->left : *Step->expr, [&](const SyntaxNode &Part) {
-               return NameSyntax::isKind(Part.kind) &&
-                      !findAbove(Part, [](auto &Up) { return SelectorSyntax::isKind(Up.kind); }) &&
-                      Reader.names().contains(Part.getFirstToken().valueText());
-             });
-    };
-    if (Edges && findBelow(Procedure, Overwrites))
+    if (Edges && overlap(namesAssignedIn(Procedure, Statement), Reader.names()))
       reject(Statement, "a concurrent assertion after a blocking assignment to what it reads");
   }
 
@@ -196,11 +179,29 @@ private:
     ComparesWithX = Record.Kind != "assume";
     Record.Tree = Reader.readAssertion(*Concurrent->propertySpec, edgesOf(Procedure));
     ComparesWithX = false;
-    if (Record.IsInitial && !isUnconditional(Statement) &&
-        (IsRunOnConstants || !Reader.clock().empty()))
-      reject(Statement, "a conditional concurrent assertion in this initial block");
+
     if (Procedure && !Record.IsInitial)
       checkInProcedure(Statement, *Procedure, Reader);
+  }
+
+  /// Whether an assertion moves out of its initial block, into a block of its own. If it stays in
+  /// one that is run on constants, the block must read nothing that is not known then.
+  bool leavesInitial(const StatementSyntax &Statement, const SyntaxNode &Block,
+                     const PropertyReader &Reader, bool IsConcurrent) {
+    Names Own = namesDeclaredIn(Block);
+    bool NeedsBlock = !isUnconditional(Statement) || overlap(Own, Reader.names());
+    Own.merge(namesAssignedIn(Block, Block));
+    if (IsConcurrent && NeedsBlock && (IsRunOnConstants || !Reader.clock().empty()))
+      reject(Statement, "a concurrent assertion that depends on its initial block");
+    if (!NeedsBlock && (IsConcurrent || !overlap(Own, Reader.names())))
+      return true;
+    auto IsForeign = [&](std::string_view Name) {
+      return !Own.contains(Name) && isSignal(Block, Name);
+    };
+    if (IsRunOnConstants && llvm::any_of(NeedsBlock ? namesIn(Block) : Reader.names(), IsForeign))
+      reject(Statement,
+             "an assertion that mixes an initial block's assignments with other signals");
+    return false;
   }
 
   /// The action block, if it does more than report.
@@ -219,13 +220,14 @@ private:
 
   std::string replaceAssertion(const StatementSyntax &Statement) {
     const SyntaxNode *Procedure = findAbove(Statement, isProcedure);
-    PropertyReader Reader(*this, Multiclock);
+    PropertyReader Reader(*this);
     Rewritten::Assertion Record;
     std::optional<Remark> OfDesign = std::exchange(Unsupported, std::nullopt);
     readAssertion(Statement, Procedure, Reader, Record);
+    bool Leaves =
+        Record.IsInitial && leavesInitial(Statement, *Procedure, Reader, Record.IsConcurrent);
     Record.Unsupported = std::exchange(Unsupported, OfDesign);
 
-    bool Leaves = Record.IsInitial && Record.IsConcurrent && isUnconditional(Statement);
     bool SeesScope = Leaves || !Procedure ||
                      (ProceduralBlockSyntax::isKind(Procedure->kind) && !IsRunOnConstants);
     std::string Probe =
@@ -245,10 +247,9 @@ private:
     return "begin " + (Leaves ? "" : Probe) + Actions + " end";
   }
 
-  bool Multiclock;
   /// Whether the initial block that is being printed stays one.
   bool IsRunOnConstants = false;
-  /// The blocks that take its concurrent assertions.
+  /// The blocks that take the assertions that leave it.
   std::string Hoisted;
 };
 

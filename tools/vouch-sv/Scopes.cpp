@@ -1,5 +1,5 @@
 #include "Scopes.h"
-#include <slang/syntax/SyntaxFacts.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace vouch::sv {
 namespace {
@@ -25,6 +25,24 @@ bool declaresProperty(const SyntaxNode &Member, std::string_view Name) {
     return Property->name.valueText() == Name;
   const auto *Sequence = Member.as_if<SequenceDeclarationSyntax>();
   return Sequence && Sequence->name.valueText() == Name;
+}
+
+bool declaresSignal(const SyntaxNode &Member, std::string_view Name) {
+  return llvm::is_contained({SyntaxKind::DataDeclaration, SyntaxKind::NetDeclaration,
+                             SyntaxKind::PortDeclaration, SyntaxKind::AnsiPortList},
+                            Member.kind) &&
+         namesDeclaredIn(Member).contains(Name);
+}
+
+/// The first word of each node at or below \p Node that passes \p Test.
+Names firstWords(const SyntaxNode &Node, NodeTest Test) {
+  Names Found;
+  findBelow(Node, [&](const SyntaxNode &Each) {
+    if (Test(Each))
+      Found.insert(Each.getFirstToken().valueText());
+    return false;
+  });
+  return Found;
 }
 
 const SyntaxNode *findInPackage(const SyntaxNode &From, std::string_view Package,
@@ -71,15 +89,8 @@ const SyntaxNode *findNamedProperty(const SyntaxNode &Name) {
   if (Name.kind != SyntaxKind::IdentifierName)
     return nullptr;
   std::string_view Wanted = Name.getFirstToken().valueText();
-  auto IsHomonym = [&](const SyntaxNode &Node) {
-    return Node.kind == SyntaxKind::Declarator && Node.getFirstToken().valueText() == Wanted;
-  };
   const SyntaxNode *Own = findInScope(Name, [&](const SyntaxNode &Member) {
-    bool DeclaresSignals =
-        Member.kind == SyntaxKind::DataDeclaration || Member.kind == SyntaxKind::NetDeclaration ||
-        Member.kind == SyntaxKind::PortDeclaration || Member.kind == SyntaxKind::AnsiPortList;
-    return DeclaresSignals ? findBelow(Member, IsHomonym) != nullptr
-                           : declaresProperty(Member, Wanted);
+    return declaresSignal(Member, Wanted) || declaresProperty(Member, Wanted);
   });
   if (Own)
     return declaresProperty(*Own, Wanted) ? Own : nullptr;
@@ -108,6 +119,47 @@ const EventExpressionSyntax *findClocking(const SyntaxNode &From, std::string_vi
   if (const auto *Reference = Found->as_if<DefaultClockingReferenceSyntax>())
     return findClocking(*Reference, Reference->name.valueText());
   return Found->as<ClockingDeclarationSyntax>().event;
+}
+
+Names namesIn(const SyntaxNode &Node) {
+  return firstWords(Node, [](const SyntaxNode &Each) { return NameSyntax::isKind(Each.kind); });
+}
+
+Names namesDeclaredIn(const SyntaxNode &Node) {
+  return firstWords(Node,
+                    [](const SyntaxNode &Each) { return Each.kind == SyntaxKind::Declarator; });
+}
+
+Names namesAssignedIn(const SyntaxNode &Procedure, const SyntaxNode &Last) {
+  Names Assigned;
+  findBelow(Procedure, [&](const SyntaxNode &Each) {
+    const auto *Step = Each.as_if<ExpressionStatementSyntax>();
+    if (!Step || Step->expr->kind == SyntaxKind::NonblockingAssignmentExpression ||
+        !hasEffect(*Step))
+      return false;
+    if (Step->sourceRange().start() > Last.sourceRange().end())
+      return true;
+    const auto *Assignment = Step->expr->as_if<BinaryExpressionSyntax>();
+    Assigned.merge(
+        firstWords(Assignment ? *Assignment->left : *Step->expr, [](const SyntaxNode &Part) {
+          auto IsIndex = [](const SyntaxNode &Above) { return SelectorSyntax::isKind(Above.kind); };
+          return NameSyntax::isKind(Part.kind) && !findAbove(Part, IsIndex);
+        }));
+    return false;
+  });
+  return Assigned;
+}
+
+bool isSignal(const SyntaxNode &From, std::string_view Name) {
+  return findInScope(From, [&](const SyntaxNode &Member) { return declaresSignal(Member, Name); });
+}
+
+bool overlap(const Names &One, const Names &Other) {
+  return llvm::any_of(One, [&](std::string_view Name) { return Other.contains(Name); });
+}
+
+bool isProcedure(const SyntaxNode &Node) {
+  return ProceduralBlockSyntax::isKind(Node.kind) || FunctionDeclarationSyntax::isKind(Node.kind);
 }
 
 bool isAssertion(const SyntaxNode &Node) {

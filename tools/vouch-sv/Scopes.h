@@ -1,6 +1,7 @@
 // Questions about where a piece of syntax stands.
 #pragma once
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <set>
 #include <slang/syntax/AllSyntax.h>
 
 namespace vouch::sv {
@@ -20,6 +21,18 @@ const SyntaxNode *findNamedProperty(const SyntaxNode &Name);
 /// The event of the clocking block called \p Name, or of the default one if that is empty.
 const EventExpressionSyntax *findClocking(const SyntaxNode &From, std::string_view Name);
 
+using Names = std::set<std::string_view>;
+/// The names that occur in \p Node, or are declared in it.
+Names namesIn(const SyntaxNode &Node);
+Names namesDeclaredIn(const SyntaxNode &Node);
+/// The variables that the statements of \p Procedure up to \p Last may give blocking assignments.
+Names namesAssignedIn(const SyntaxNode &Procedure, const SyntaxNode &Last);
+/// Whether \p Name is that of a net, variable or port where \p From stands.
+bool isSignal(const SyntaxNode &From, std::string_view Name);
+
+bool overlap(const Names &One, const Names &Other);
+
+bool isProcedure(const SyntaxNode &Node);
 bool isAssertion(const SyntaxNode &Node);
 /// Whether \p Node assigns, or calls a task that might. The header of a `for` loop does not count.
 bool hasEffect(const SyntaxNode &Node);

@@ -162,6 +162,9 @@ Expected<std::unique_ptr<Subject>> loadHardware(const SubjectOptions &Options) {
   const std::string &Path = Options.Files.front();
   if (Circuit->Properties.empty())
     return inputError({Path}, "the design has no property to check");
+  if (all_of(Circuit->Properties,
+             [](const Property &Each) { return Each.Kind == CheckKind::Cover; }))
+    Warnings.push_back({{Path}, "the design has covers but no assertion, so nothing can fail"});
   auto IsCertifiable = [](const Property &Each) { return Each.WitnessName.starts_with('b'); };
   if (!Options.Circuit.CertificateFile.empty() && !all_of(Circuit->Properties, IsCertifiable))
     return inputError({Path}, "--certificate covers bad states, not justice properties or --ltl");

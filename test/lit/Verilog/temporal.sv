@@ -53,6 +53,8 @@ module temporal #(parameter Delay = 2) (input clk, a, b, request);
   holds_stable: assert property (n == 5 |=> $stable(n));
   fails_stable: assert property ($stable(n));
   holds_declared_past: assert property (n < 2 |-> $past(n, 2) == 0);
+  holds_gated_past: assert property (n == 5 |-> $past(n, 2, n < 3) == 1 && $past(n, , n[0]) > 2);
+  holds_gated_early: assert property (n < 4 |-> $past(n + 3'd6, 1, n == 3) == 6);
   fails_unknown_past: assert property (n == 0 |-> !$past(a));
 
   holds_always: assert property (n == 5 implies always n == 5);
@@ -68,9 +70,12 @@ module temporal #(parameter Delay = 2) (input clk, a, b, request);
 
   initial holds_once: assert property (n == 0 ##1 n == 1);
   initial fails_once: assert property (always n < 5);
-  logic set;
+  logic set, unset;
+  always @(posedge clk) unset <= unset;
+  holds_assumed_at_start: assert property (unset);
   initial begin
     set = 1;
+    assume (unset);
     holds_constant: assert (set);
     holds_hoisted: assert property (set ##3 n == 3);
   end

@@ -307,27 +307,35 @@ private:
 
   /// What the cell takes on if it is triggered while it holds \p Old.
   Signal loaded(const Cell &Storage, Signal Old) {
-    Signal Data = followsScope(Storage) && Facts[Storage.input("D").front()].IsScope
-                      ? Signal::boolean(false)
-                      : Values.word(Storage.input("D"));
+    Bits Source = Storage.input("D").vec();
+    ArrayRef<Bit> Delayed = markedPast(Storage);
+    if (!Delayed.empty())
+      replace_if(Source, [&](Bit Each) { return isScope(Each); }, Bit0);
+    Signal Data = Values.word(Source);
+    if (Delayed.size() > 1)
+      Data = Circuit.ite(Values.word(Delayed.drop_back().back()), Data, Old);
     if (Storage.Inputs.contains("EN"))
       Data = Circuit.ite(control(Storage, "EN"), Data, Old);
     return overridden(Storage, Data);
   }
 
-  /// Whether \p Storage is one of the flip-flops that `$past` puts behind a scope wire.
-  bool followsScope(const Cell &Storage) const {
+  bool isScope(Bit Net) const { return isNet(Net) && Facts[Net].IsScope; }
+
+  /// If \p Storage is one of the flip-flops of a `$past` whose operand starts with a scope wire,
+  /// that operand. The Printer.h of `vouch-sv` says what it means.
+  ArrayRef<Bit> markedPast(const Cell &Storage) const {
     DenseSet<const Cell *> Seen;
-    for (const Cell *Each = &Storage;
-         Each && isStorage(*Each) && Each->Output.size() == 1 && Seen.insert(Each).second;) {
-      Bit Data = Each->input("D").front(), Own = Each->Output.front();
-      if (!isNet(Data) || !isNet(Own) || !Facts[Own].Owner->IsHidden)
-        return false;
-      if (Facts[Data].IsScope)
-        return true;
-      Each = Facts[Data].Driver;
+    for (const Cell *Each = &Storage; Each && isStorage(*Each) && Seen.insert(Each).second;) {
+      ArrayRef<Bit> Data = Each->input("D");
+      Bit Own = Each->Output.back();
+      if (!isNet(Data.back()) || !isNet(Own) || !Facts[Own].Owner->IsHidden ||
+          Data.size() != Storage.Output.size())
+        break;
+      if (isScope(Data.back()))
+        return Data;
+      Each = Facts[Data.back()].Driver;
     }
-    return false;
+    return {};
   }
 
   Signal addStorage(const Cell &Storage) {

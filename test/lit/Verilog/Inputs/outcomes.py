@@ -12,5 +12,5 @@ report = json.loads(Path(sys.argv[2]).read_text())
 assert not report["internal_errors"], report["internal_errors"]
 for number, text in enumerate(source, 1):
     if "holds_" in text or "fails_" in text:
-        found = {check["verdict"] for check in report["checks"] if check["line"] == number}
+        found = {check["result"] for check in report["checks"] if check["line"] == number}
         assert "unsafe" in found if "fails_" in text else found == {"safe"}, (text, found)

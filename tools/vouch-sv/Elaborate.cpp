@@ -57,8 +57,21 @@ public:
       Syntax = Syntax->childNode(1);
     std::string Literal = earlyValue(*Call.arguments().front());
     auto [Known, IsNew] = Result.EarlyValues.try_emplace(Syntax, Literal);
-    if (Known->second != Literal)
+    if (Known->second == Literal)
+      return;
+    // The instances differ. The text of a variable's initialiser is right for each of them.
+    const auto *Variable = Call.arguments().front()->as_if<NamedValueExpression>();
+    const auto *Initializer =
+        Variable ? Variable->symbol.getDeclaredType()->getInitializerSyntax() : nullptr;
+    if (Known->second.empty() || Literal.empty())
       Known->second.clear();
+    else if (Initializer)
+      Known->second =
+          "type(" + std::string(Variable->symbol.name) + ")'(" + Initializer->toString() + ")";
+    else
+      Result.Unsupported.push_back(
+          {placeOf(Sources, Call.sourceRange.start()),
+           "the past of an expression whose first value varies by instance"});
   }
 
 private:
@@ -118,10 +131,14 @@ void readParameters(const InstanceSymbol &Top, const Request &Design, Elaboratio
     const auto *Parameter = Found ? Found->as_if<ParameterSymbol>() : nullptr;
     if (!Parameter || Parameter->isLocalParam())
       Result.Errors.push_back({{}, "module '" + Result.Top + "' has no parameter '" + Name + "'"});
-    else if (!Parameter->getValue().isInteger() && !Parameter->getValue().isReal())
-      Result.Errors.push_back({{}, "--param " + Name + " needs a number or a string literal"});
+    else if (const ConstantValue &Value = Parameter->getValue(); Value.isString())
+      Result.ParameterValues[Parameter->getSyntax()] =
+          "string'(" + literalOf(Value.convertToInt(Value.str().size() * CHAR_BIT, false, false)) +
+          ")";
+    else if (!Value.isInteger() && !Value.isReal())
+      Result.Errors.push_back({{}, "--param " + Name + " needs a number or a string"});
     else
-      Result.ParameterValues[Parameter->getSyntax()] = literalOf(Parameter->getValue());
+      Result.ParameterValues[Parameter->getSyntax()] = literalOf(Value);
   }
 }
 

@@ -23,8 +23,8 @@ struct Elaboration {
   unsigned Instances = 0;
   /// How often each assertion occurs in them.
   std::map<const slang::syntax::SyntaxNode *, unsigned> Occurrences;
-  /// For a call such as `$past(e)`, the value of `e` before the first tick, as a literal. It is
-  /// empty or absent if a bit is unknown, or if the instances differ.
+  /// For a call such as `$past(e)`, the value of `e` before the first tick, as a constant
+  /// expression. It is empty or absent if a bit is unknown in some instance.
   std::map<const slang::syntax::SyntaxNode *, std::string> EarlyValues;
   /// For the declarator of each parameter that the user sets, its value as a literal.
   std::map<const slang::syntax::SyntaxNode *, std::string> ParameterValues;

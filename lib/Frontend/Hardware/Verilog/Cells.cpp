@@ -14,9 +14,14 @@ public:
         ASigned(Of.number("A_SIGNED")), BSigned(Of.number("B_SIGNED")) {}
 
   Signal run() {
-    if (Type.ends_with("mux") || Type == "$tribuf")
+    if (Type.ends_with("mux"))
       return multiplexer();
     A = port("A");
+    if (Type == "$tribuf" || Type == "$_TBUF_")
+      return unknownIf(~port(Type == "$tribuf" ? "EN" : "E"), A);
+    if ((Type == "$eqx" || Type == "$nex") &&
+        is_contained(concat<const Bit>(Of.input("A"), Of.input("B")), BitX))
+      return Values.unmodelled(1, "the design tests for x or z, but signals have two values");
     if (!Of.Inputs.contains("B"))
       return unary();
     B = port("B");
@@ -148,8 +153,7 @@ private:
       return selectAmong(N, std::move(Choices), port("S"));
     }
     Signal Result = port("A");
-    if (Type == "$tribuf")
-      return unknownIf(~port("EN"), Result);
+
     if (Type == "$bwmux") {
       Signal Mask = port("S"), Taken = N.both(Mask, port("B"));
       return N.either(Taken, N.both(~Mask, Result));

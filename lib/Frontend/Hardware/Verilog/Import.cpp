@@ -310,7 +310,7 @@ private:
     Bits Source = Storage.input("D").vec();
     ArrayRef<Bit> Delayed = markedPast(Storage);
     if (!Delayed.empty())
-      replace_if(Source, [&](Bit Each) { return isScope(Each); }, Bit0);
+      std::ranges::replace_if(Source, [&](Bit Each) { return isScope(Each); }, Bit0);
     Signal Data = Values.word(Source);
     if (Delayed.size() > 1)
       Data = Circuit.ite(Values.word(Delayed.drop_back().back()), Data, Old);
@@ -347,9 +347,9 @@ private:
       if (isNet(Net))
         Registered.insert(Facts[Net].Owner);
     }
-    Signal Held = Circuit.addRegister(Type, Name,
-                                      followsScope(Storage) ? Signal::boolean(true)
-                                                            : Values.initialValue(Initial, Name));
+    for (auto [First, Delayed] : zip(Initial, markedPast(Storage)))
+      First = isScope(Delayed) ? Bit1 : BitX;
+    Signal Held = Circuit.addRegister(Type, Name, Values.initialValue(Initial, Name));
     if (Storage.Type.contains("latch")) {
       Signal Output = loaded(Storage, Held);
       return Circuit.registerOf(Held).Next = Output;

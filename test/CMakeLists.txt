@@ -26,3 +26,4 @@ foreach(Layer Support Term Circuit Solver Model Evidence Engine Frontend Report)
 endforeach()
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+configure_file(unit/lit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)

@@ -1,5 +1,7 @@
 add_executable(vouch vouch/Main.cpp)
 target_link_libraries(vouch PRIVATE VouchDriver)
+# At a fixed address, start-up is spared over a hundred thousand relocations of LLVM's tables.
+target_link_options(vouch PRIVATE -no-pie)
 
 add_executable(vouch-opt vouch-opt/Main.cpp)
 target_link_libraries(vouch-opt PRIVATE VouchPasses)

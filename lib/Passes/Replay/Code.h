@@ -10,6 +10,8 @@ struct Slot {
   /// Into the current frame, or else into the constants.
   uint32_t Index = 0;
   bool IsConstant = false;
+
+  bool operator==(const Slot &) const = default;
 };
 
 using Slots = llvm::SmallVector<Slot, 3>;

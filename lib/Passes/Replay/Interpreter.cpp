@@ -90,6 +90,42 @@ private:
         Told.Callers.push_back(Each.Caller);
   }
 
+  /// The operation of the running function that computes \p Result, unless it is a phi node's.
+  const Operation *definitionOf(Slot Result) const {
+    for (const Operation &Each : Frames.back().Running->Operations)
+      if (is_contained(Each.Results, Result))
+        return &Each;
+    return nullptr;
+  }
+
+  void failCheck() {
+    end(Story::End::FailedCheck);
+    const Operation *Test = definitionOf(Step->Operands.front());
+    while (Test && Test->Opcode == Instruction::Xor && Test->Operands.back().IsConstant)
+      Test = definitionOf(Test->Operands.front());
+    if (Test && isa<ICmpInst, WithOverflowInst>(Test->Source)) {
+      Told.Test = Test;
+      for (Slot Each : Test->Operands)
+        Told.Tested.push_back(read(Each).Bits);
+    }
+    if (!Told.Query)
+      queryGuardedAccess();
+  }
+
+  /// A check on a known object asks no primitive, but the access that it guards comes next.
+  void queryGuardedAccess() {
+    const Operation *Next = Step + 1;
+    while (Next->Opcode == Operation::Describe)
+      ++Next;
+    bool IsStore = Next->Opcode == Instruction::Store;
+    if (!IsStore && Next->Opcode != Instruction::Load)
+      return;
+    const Datum &Address = read(Next->Operands[IsStore]);
+    uint64_t Length = divideCeil(IsStore ? read(Next->Operands[0]).Bits.getBitWidth() : Next->Width, 8);
+    if (!Store.isReadable(Address, Length))
+      Told.Query = FailedQuery{IsStore ? Primitive::Writable : Primitive::Readable, Address, Length};
+  }
+
   void remember(Datum Value, Datum Address = {}, uint64_t Length = 0) {
     if (Told.Recent.size() == RememberedMoments) {
       Told.Recent.pop_front();
@@ -251,7 +287,7 @@ private:
     case Primitive::Check:
     case Primitive::Monitor:
       if (!flag(0) && (Step->Which == Primitive::Check || IsAwaited(Step->instruction())))
-        return end(Story::End::FailedCheck);
+        return failCheck();
       return Told.Query.reset();
     case Primitive::Recur:
       return;

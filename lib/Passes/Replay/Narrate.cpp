@@ -44,6 +44,8 @@ public:
     CheckKind Kind = Result.Failed.Kind;
     if (Told.Query && (Kind == CheckKind::Deref || Kind == CheckKind::Free))
       explainPointer(*Told.Query);
+    else if (Told.Test)
+      explainTest(Kind);
     if (Told.Leaked && Kind == CheckKind::Leak)
       note(Store[Told.Leaked].Created,
            subject(Store[Told.Leaked]) + " is allocated here, and never freed");
@@ -109,12 +111,28 @@ private:
     std::string Name = "'" + nameOf(Target) + "'";
     if (Target.Kind == Storage::Heap && Target.Released)
       note(Target.Released, Name + " is freed here");
-    if (Target.Kind == Storage::Heap && Target.Created)
+    if (!Target.Variable && Target.Created)
       note(Target.Created, Name + " is allocated here");
     if (const DIVariable *Declared = Target.Variable;
         Declared && !isModelFile(Declared->getFilename()))
       Result.Notes.push_back(
           {{Declared->getFilename().str(), Declared->getLine()}, Name + " is declared here"});
+  }
+
+  /// Gives the numbers behind a failed check on arithmetic or on an index.
+  void explainTest(CheckKind Kind) {
+    std::string Left = toString(Told.Tested[0], 10, true), Right = toString(Told.Tested[1], 10, true);
+    if (const auto *Checked = dyn_cast<WithOverflowInst>(Told.Test->Source)) {
+      char Sign = Checked->getBinaryOp() == Instruction::Add ? '+' : Checked->getBinaryOp() == Instruction::Sub ? '-' : '*';
+      if (Kind == CheckKind::Overflow)
+        note(Told.Last.Where, formatv("{0} {1} {2} does not fit in {3} bits", Left, Sign, Right, Told.Tested[0].getBitWidth()));
+      return;
+    }
+    CmpInst::Predicate Relation = cast<ICmpInst>(Told.Test->Source)->getPredicate();
+    if (Relation != CmpInst::ICMP_ULT && Relation != CmpInst::ICMP_ULE)
+      return;
+    if (StringRef(Result.Failed.Message).starts_with("array index"))
+      note(Told.Last.Where, formatv("the index is {0}, and the array has {1} elements", Left, Right));
   }
 
   /// The calls in progress, innermost first, whether or not they were inlined.

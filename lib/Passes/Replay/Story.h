@@ -49,6 +49,9 @@ struct Story {
   std::vector<const llvm::DILocation *> Callers;
   /// Since the last check that passed.
   std::optional<FailedQuery> Query;
+  /// The comparison or overflow test that the failed check rests on, and its operands.
+  const Operation *Test = nullptr;
+  std::vector<llvm::APInt> Tested;
   /// The block that the last test for leaks found.
   ObjectId Leaked = 0;
   bool HasTestedLoss = false;

@@ -109,7 +109,9 @@ void BodylessFunction::emitWrites(Builder &B, CallInst &Call) {
 
 void BodylessFunction::writeGlobals(Builder &B) {
   for (GlobalVariable &Global : B.module().globals()) {
-    if (Global.hasLocalLinkage() || Global.isConstant())
+    // The C library's own variables, such as `stdin`, are not the user's to change.
+    if (Global.hasLocalLinkage() || Global.isConstant() ||
+        is_contained({"stdin", "stdout", "stderr"}, Global.getName()))
       continue;
     SmallVector<DIGlobalVariableExpression *, 1> Sources;
     Global.getDebugInfo(Sources);

@@ -19,6 +19,14 @@ bool readsInput(StringRef Name) {
                       Name);
 }
 
+/// A model's `FILE` is not the native library's, so a harness must not repeat writes to it.
+bool isStream(const CallInst &Call, StringRef Name, size_t Index) {
+  if (Name.ends_with("fscanf"))
+    return Index == 0;
+  return Index + 1 == Call.arg_size() &&
+         is_contained({"getc", "fgetc", "fgets", "fread", "feof", "ferror"}, Name);
+}
+
 bool isUsers(const GlobalObject &Declared) {
   const auto *F = dyn_cast<Function>(&Declared);
   if (F && F->isIntrinsic())
@@ -50,7 +58,7 @@ void markCall(CallInst &Call, StringRef Name, const PrepareOptions &Options) {
   mark(B, CallMark, Name, B.getTrue());
   for (auto [Index, Argument] : enumerate(Call.args()))
     if (!Call.isByValArgument(Index))
-      mark(B, ArgumentMark, Name, Argument);
+      mark(B, ArgumentMark, Name, isStream(Call, Name, Index) ? B.null() : Argument.get());
   B.SetInsertPoint(Call.getParent(), std::next(Call.getIterator()));
   if (!Call.getType()->isVoidTy())
     mark(B, ResultMark, Name, &Call);

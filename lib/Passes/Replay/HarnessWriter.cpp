@@ -13,6 +13,8 @@ namespace vouch::replay {
 namespace {
 
 constexpr size_t BytesPerLiteral = 16;
+/// A trace may choose huge sizes for what it hardly reads. The harness keeps only so much.
+constexpr uint64_t MostArguments = 4096, LongestString = 1 << 16;
 /// Enough of an overflowing write to cross the end of its object.
 constexpr uint64_t OverflowBytes = 1;
 
@@ -21,6 +23,7 @@ constexpr StringLiteral Preamble = R"(
      clang -g -fsanitize=address,undefined -fno-sanitize-recover=all{0} PROGRAM.c HARNESS.c */
 
 int dprintf(int, const char *, ...);
+void exit(int), _Exit(int);
 
 __attribute__((unused)) static void vouch_fail(const char *what) {{
   dprintf(2, "harness: %s\n", what);
@@ -123,6 +126,15 @@ private:
     return Bytes;
   }
 
+  /// Initialisers for the bytes read of \p Part, which lies at \p Start in an array of \p Size.
+  std::string designatedBytes(const Run &Part, uint64_t Start, uint64_t Size) const {
+    std::string Text;
+    for (auto [Offset, Byte] : Store.bytesRead(Part))
+      if (Start + Offset < Size)
+        Text += formatv("[{0}] = '\\x{1:x-2}', ", Start + Offset, Byte);
+    return Text;
+  }
+
   /// The name by which the harness refers to a variable of the program, whatever its own names are.
   std::string aliasOf(StringRef Name) {
     std::string Alias = "vouch_variable_" + Name.str();
@@ -136,13 +148,12 @@ private:
     for (const Moment &Input : Told.Inputs)
       if (kindOf(Input, Store) == InputKind::External &&
           Store[Store.source(Input.Source).Start.Object].Origin->getName() == Name) {
-        for (auto [Offset, Byte] : Store.bytesRead({.Source = Input.Source, .Length = UINT64_MAX}))
-          Bytes += formatv("[{0}] = '\\x{1:x-2}', ", Offset, Byte);
+        Bytes = designatedBytes({.Source = Input.Source, .Length = UINT64_MAX}, 0, UINT64_MAX);
         break;
       }
     Variables[Name.str()] = formatv(
         "\n__attribute__((aligned(16))) char vouch_variable_{0}[{1}] __asm__(\"{0}\") = {{{2}};\n",
-        Name, Size, Bytes.empty() ? "0" : Bytes);
+        Name, Size, Bytes);
   }
 
   /// An expression for \p Address within \p Call, if an argument or a name leads to it.
@@ -162,6 +173,11 @@ private:
     return std::nullopt;
   }
 
+  /// Whether \p Address is in memory that only the result of \p Call leads to.
+  bool isMadeBy(const ExternalCall &Call, const Datum &Address) {
+    return Address.IsOffset && reach(Address, Call).value_or("").starts_with("made");
+  }
+
   std::string literal(const Datum &Value, const Type &T, const ExternalCall &Call) {
     if (Value.IsOffset)
       return reach(Value, Call).value_or("0");
@@ -175,12 +191,14 @@ private:
     auto Target = [&](uint64_t Offset) {
       return reach({Write.Address.Bits + Offset, Write.Address.Object, true}, Call);
     };
+    if (Write.Address.Bits.uge(LongestString) && isMadeBy(Call, Write.Address))
+      return;
     if (!Target(0) || Part.Value.Object) {
       // A model's own variables are nothing to the program.
-      if (hasType(Store[Write.Address.Object]) &&
+      if (const Object &Written = Store[Write.Address.Object];
+          (isUsersVariable(Written) || Written.Kind == Storage::Heap) &&
           (Part.Value.Object || Part.Kind == Run::Type::Arbitrary) && !bytesOf(Part).empty())
-        Uncontrolled.insert(
-            formatv("what {0}() writes to {1}", Call.Name, nameOf(Store[Write.Address.Object])));
+        Uncontrolled.insert(formatv("what {0}() writes to {1}", Call.Name, nameOf(Written)));
       return;
     }
     if (Part.Kind == Run::Type::Repeated) {
@@ -215,10 +233,9 @@ private:
 
   void performCall(const ExternalCall &Call, StringRef ResultType) {
     if (!Call.Results.empty())
-      if (const Datum &Result = Call.Results.front().Value;
-          Result.IsOffset && StringRef(*reach(Result, Call)).starts_with("made"))
+      if (const Datum &Result = Call.Results.front().Value; isMadeBy(Call, Result))
         Body << formatv("    static char made[{0}];\n",
-                        std::clamp<uint64_t>(Store[Result.Object].Size, 1, INT32_MAX));
+                        std::clamp<uint64_t>(Store[Result.Object].Size, 1, LongestString));
     for (const MemoryWrite &Write : Call.Writes)
       perform(Write, Call);
     if (!Call.HasReturned)
@@ -280,6 +297,31 @@ private:
     Body << "  };\n  return calls < " << Calls.size() << " ? results[calls++] : 0;\n}\n";
   }
 
+  /// Statements that set up `argv` with the bytes that the execution reads of it.
+  std::string buildArgumentVector() const {
+    std::string Text = formatv("  static char *argv[{0}], *environment[1];\n", MostArguments);
+    auto Vector = find_if(Store.objects(), [](const Object &Each) {
+      return Each.Kind == Storage::Stack &&
+             modelOf(*cast<Instruction>(Each.Origin)) == "__vouch_argv";
+    });
+    if (Vector == Store.objects().end())
+      return Text;
+    for (const auto &[Offset, Element] : Vector->Bytes.runs()) {
+      uint64_t Index = Offset / M.getDataLayout().getPointerSize();
+      if (!Element.Value.IsOffset || Index >= MostArguments)
+        continue;
+      const Object &String = Store[Element.Value.Object];
+      uint64_t Size = std::min(String.Size, LongestString);
+      std::string Bytes;
+      for (const auto &[Start, Part] : String.Bytes.runs())
+        if (Part.Kind == Run::Type::Arbitrary)
+          Bytes += designatedBytes(Part, Start, Size);
+      Text += formatv("  static char argument{0}[{1}] = {{{2}};\n  argv[{0}] = argument{0};\n",
+                      Index, Size, Bytes);
+    }
+    return Text;
+  }
+
   void defineEntry() {
     const NamedMDNode &Entries = *M.getNamedMetadata(EntryMetadata);
     StringRef Entry = textOf(Entries.getOperand(0));
@@ -290,10 +332,13 @@ private:
         Types.push_back(StringRef(spell(T)).rtrim().str());
         Arguments.push_back(literal(Input.Value, T, {}));
       }
+    std::string Setup;
     if (Entry == "main") {
-      if (!Arguments.empty())
-        Uncontrolled.insert("the arguments of main(); pass those of the trace on the command line");
-      return;
+      if (Arguments.empty())
+        return;
+      Setup = buildArgumentVector();
+      Types = {"int", "char **", "char **"};
+      Arguments = {Arguments.front(), "argv", "environment"};
     }
     if (!isIdentifier(Entry))
       return void(Uncontrolled.insert("an entry function that is static"));
@@ -302,7 +347,7 @@ private:
     // If the program has a `main` of its own, the entry runs before it and in its place.
     Body << (Entries.getNumOperands() > 1 ? "__attribute__((constructor)) static void vouch_start"
                                           : "int main");
-    Body << formatv("(void) {{\n  vouch_entry({0});\n  __builtin_exit(0);\n}\n",
+    Body << formatv("(void) {{\n{0}  vouch_entry({1});\n  exit(0);\n}\n", Setup,
                     join(Arguments, ", "));
   }
 
@@ -311,6 +356,7 @@ private:
       if (kindOf(Input, Store) == InputKind::Uninitialised)
         Uncontrolled.insert("uninitialised values");
       else if (Input.Step->Which == Primitive::Nondet && !Input.IsInMarkedCall &&
+               labelOf(Input.Step->instruction()) != "argv" &&
                kindOf(Input, Store) == InputKind::Call)
         Uncontrolled.insert("the result of " + labelOf(Input.Step->instruction()).str() + "()");
   }
@@ -337,7 +383,7 @@ std::string writeHarness(const Module &Prepared, const Story &Told, const Memory
 StringRef vouch::verifierDefinitionOf(StringRef Name) {
   return StringSwitch<StringRef>(Name)
       .Cases({"__VERIFIER_assume", "__CPROVER_assume"},
-             "(int holds) {\n  if (!holds)\n    __builtin__Exit(0);\n}")
+             "(int holds) {\n  if (!holds)\n    _Exit(0);\n}")
       .Cases({"__VERIFIER_assert", "__CPROVER_assert", "assert"},
              "(int holds) {\n  if (!holds)\n    vouch_fail(\"assertion fails\");\n}")
       .Cases({"reach_error", "__VERIFIER_error"},

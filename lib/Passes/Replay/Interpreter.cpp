@@ -108,22 +108,35 @@ private:
       for (Slot Each : Test->Operands)
         Told.Tested.push_back(read(Each).Bits);
     }
-    if (!Told.Query)
+    if (!Told.Query && !StringRef(checkOf(Step->instruction()).Message).starts_with(IndexMessage))
       queryGuardedAccess();
   }
 
   /// A check on a known object asks no primitive, but the access that it guards comes next.
   void queryGuardedAccess() {
-    const Operation *Next = Step + 1;
-    while (Next->Opcode == Operation::Describe)
-      ++Next;
-    bool IsStore = Next->Opcode == Instruction::Store;
-    if (!IsStore && Next->Opcode != Instruction::Load)
+    Slots Pending;
+    const Operation *Next = Step;
+    for (; !isa_and_nonnull<LoadInst, StoreInst, MemIntrinsic>(Next->Source); ++Next) {
+      if (Next->Source && Next->instruction().isTerminator())
+        return;
+      Pending.append(Next->Results);
+    }
+    auto Ask = [&](Primitive Which, unsigned Index, uint64_t Length) {
+      if (!Told.Query && !is_contained(Pending, Next->Operands[Index]) &&
+          !Store.isReadable(read(Next->Operands[Index]), Length))
+        Told.Query = FailedQuery{Which, read(Next->Operands[Index]), Length};
+    };
+    if (isa<LoadInst>(Next->Source))
+      return Ask(Primitive::Readable, 0, divideCeil(Next->Width, 8));
+    if (const auto *Write = dyn_cast<StoreInst>(Next->Source))
+      return Ask(Primitive::Writable, 1,
+                 Write->getDataLayout().getTypeStoreSize(Write->getAccessType()));
+    if (is_contained(Pending, Next->Operands[2]))
       return;
-    const Datum &Address = read(Next->Operands[IsStore]);
-    uint64_t Length = divideCeil(IsStore ? read(Next->Operands[0]).Bits.getBitWidth() : Next->Width, 8);
-    if (!Store.isReadable(Address, Length))
-      Told.Query = FailedQuery{IsStore ? Primitive::Writable : Primitive::Readable, Address, Length};
+    uint64_t Length = read(Next->Operands[2]).Bits.getLimitedValue();
+    if (isa<MemTransferInst>(Next->Source))
+      Ask(Primitive::Readable, 1, Length);
+    Ask(Primitive::Writable, 0, Length);
   }
 
   void remember(Datum Value, Datum Address = {}, uint64_t Length = 0) {
@@ -206,6 +219,11 @@ private:
     return Active.Running->Operations[Active.Next - 1];
   }
 
+  /// Whether the user's code holds a pointer to the start of an object that has no type yet.
+  bool isUntyped(const Datum &Value) const {
+    return Step->IsUsers && Value.IsOffset && Value.Bits.isZero() && !hasType(Store[Value.Object]);
+  }
+
   void describe() {
     const DILocalVariable *Variable = Step->Record->getVariable();
     const Datum &Value = operand(0);
@@ -219,7 +237,8 @@ private:
           Value.Object;
     if (!Step->IsUsers)
       return;
-    learnType(Store, Value, Variable->getType());
+    if (isUntyped(Value))
+      learnType(Store, Value, {Variable->getName().str(), Variable->getType()});
     remember(Value);
   }
 
@@ -229,6 +248,8 @@ private:
     Got.Value.Bits = Got.Value.Bits.trunc(Step->Width);
     if (Got.FirstReadOf)
       Told.Inputs.push_back({Step, where(), Got.Value, operand(0), Length, *Got.FirstReadOf});
+    if (isUntyped(Got.Value))
+      learnType(Store, Got.Value, placeAt(Store, operand(0), Length));
     result() = std::move(Got.Value);
   }
 
@@ -236,13 +257,14 @@ private:
     const Datum &Value = operand(0), &Address = operand(1);
     uint64_t Length = divideCeil(Value.Bits.getBitWidth(), 8);
     Store.write(Address, {.Length = Length, .Value = Value});
-    if (Step->IsUsers && Value.IsOffset && !hasType(Store[Value.Object]))
-      learnType(Store, Value, placeAt(Store, Address, Length).Type);
+    if (isUntyped(Value))
+      learnType(Store, Value, placeAt(Store, Address, Length));
     noteWrite(Address, Length, Value);
   }
 
   void noteWrite(const Datum &Address, uint64_t Length, const Datum &Value) {
-    if (Step->IsUsers && isNamed(Store[Address.Object]))
+    if (const Object &Target = Store[Address.Object];
+        Step->IsUsers ? isNamed(Target) : where() && isUsersVariable(Target))
       remember(Value, Address, Length);
     if (!isInMarkedCall() || !Store.isReadable(Address, Length))
       return;
@@ -368,6 +390,8 @@ private:
                      flag(1)));
     if (IsHeap)
       remember({}, result(), length(0));
+    else if (isInMarkedCall())
+      noteWrite(result(), length(0), {});
   }
 
   void observe() {

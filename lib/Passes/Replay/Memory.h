@@ -29,6 +29,8 @@ struct Object {
   const llvm::DIVariable *Variable = nullptr;
   /// Without a variable: the type that the first typed pointer to it points to.
   const llvm::DIType *Element = nullptr;
+  /// For memory that the C library hands out: the first expression that pointed to it.
+  std::string Alias;
   /// Counts heap objects from 1.
   uint32_t HeapNumber = 0;
   /// Where `Layout` would put it, until the program looks, and then where it is.
@@ -57,6 +59,7 @@ public:
 
   Object &operator[](ObjectId Id) { return Objects[Id]; }
   const Object &operator[](ObjectId Id) const { return Objects[Id]; }
+  const std::deque<Object> &objects() const { return Objects; }
   Datum pointerTo(ObjectId Id, uint64_t Offset = 0) const;
 
   ObjectId create(Object Fresh, bool IsZeroed);

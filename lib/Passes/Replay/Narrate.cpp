@@ -31,10 +31,6 @@ const DILocalVariable *variableOf(const Instruction &Result) {
   return Records.empty() ? nullptr : (*First)->getVariable();
 }
 
-bool isInModel(const Instruction &I) {
-  return I.getDebugLoc() && isModelFile(I.getDebugLoc()->getFilename());
-}
-
 class Narrator {
 public:
   Narrator(const Story &Told, const Memory &Store) : Told(Told), Store(Store) {}
@@ -52,7 +48,8 @@ public:
     explainCallers();
     explainWriters();
     for (auto [Index, Input] : enumerate(Told.Inputs))
-      if (Index < ReportedInputs / 2 || Told.Inputs.size() - Index <= ReportedInputs / 2)
+      if ((Index < ReportedInputs / 2 || Told.Inputs.size() - Index <= ReportedInputs / 2) &&
+          (Input.Where || kindOf(Input, Store) != InputKind::Call))
         Result.Inputs.push_back(inputLine(Input));
     if (Told.Inputs.size() > ReportedInputs)
       note(nullptr, formatv("of {0} inputs, the first and the last {1} are listed",
@@ -72,8 +69,13 @@ private:
     return {positionOf(When.Where), functionAt(When.Where).str(), std::move(Name), std::move(Text)};
   }
 
+  static std::string mention(const Object &Given) {
+    std::string Name = nameOf(Given);
+    return Name.starts_with('"') ? Name : "'" + Name + "'";
+  }
+
   static std::string subject(const Object &Given) {
-    return formatv("'{0}' ({1})", nameOf(Given), bytes(Given.Size));
+    return formatv("{0} ({1})", mention(Given), bytes(Given.Size));
   }
 
   /// What is wrong with a pointer that may not be used or freed.
@@ -88,7 +90,7 @@ private:
                  : "the pointer " + formatPointer(Store, Query.Pointer, nullptr) +
                        " points to no object";
     if (Target.Kind == Storage::Function)
-      return "the pointer points to the function '" + nameOf(Target) + "'";
+      return "the pointer points to the function " + mention(Target);
     if (!Target.IsLive)
       return subject(Target) +
              (Target.Kind == Storage::Heap ? " has been freed" : " is out of scope");
@@ -108,31 +110,35 @@ private:
   void explainPointer(const FailedQuery &Query) {
     note(Told.Last.Where, faultOf(Query));
     const Object &Target = Store[Query.Pointer.Object];
-    std::string Name = "'" + nameOf(Target) + "'";
+    std::string Name = mention(Target);
     if (Target.Kind == Storage::Heap && Target.Released)
       note(Target.Released, Name + " is freed here");
     if (!Target.Variable && Target.Created)
       note(Target.Created, Name + " is allocated here");
-    if (const DIVariable *Declared = Target.Variable;
-        Declared && !isModelFile(Declared->getFilename()))
+    if (const DIVariable *Declared = Target.Variable; isUsersVariable(Target))
       Result.Notes.push_back(
           {{Declared->getFilename().str(), Declared->getLine()}, Name + " is declared here"});
   }
 
   /// Gives the numbers behind a failed check on arithmetic or on an index.
   void explainTest(CheckKind Kind) {
-    std::string Left = toString(Told.Tested[0], 10, true), Right = toString(Told.Tested[1], 10, true);
+    std::string Left = toString(Told.Tested[0], 10, true),
+                Right = toString(Told.Tested[1], 10, true);
     if (const auto *Checked = dyn_cast<WithOverflowInst>(Told.Test->Source)) {
-      char Sign = Checked->getBinaryOp() == Instruction::Add ? '+' : Checked->getBinaryOp() == Instruction::Sub ? '-' : '*';
+      char Sign = Checked->getBinaryOp() == Instruction::Add   ? '+'
+                  : Checked->getBinaryOp() == Instruction::Sub ? '-'
+                                                               : '*';
       if (Kind == CheckKind::Overflow)
-        note(Told.Last.Where, formatv("{0} {1} {2} does not fit in {3} bits", Left, Sign, Right, Told.Tested[0].getBitWidth()));
+        note(Told.Last.Where, formatv("{0} {1} {2} does not fit in {3} bits", Left, Sign, Right,
+                                      Told.Tested[0].getBitWidth()));
       return;
     }
     CmpInst::Predicate Relation = cast<ICmpInst>(Told.Test->Source)->getPredicate();
     if (Relation != CmpInst::ICMP_ULT && Relation != CmpInst::ICMP_ULE)
       return;
-    if (StringRef(Result.Failed.Message).starts_with("array index"))
-      note(Told.Last.Where, formatv("the index is {0}, and the array has {1} elements", Left, Right));
+    if (StringRef(Result.Failed.Message).starts_with(IndexMessage))
+      note(Told.Last.Where,
+           formatv("the index is {0}, and the array has {1} elements", Left, Right));
   }
 
   /// The calls in progress, innermost first, whether or not they were inlined.
@@ -183,7 +189,9 @@ private:
                   formatValue(Store, Input.Value, *Source.getType(), From) + Remark);
     }
     StringRef Label = labelOf(Source);
-    std::string Name = Kind == InputKind::Call ? Label.str() + "()" : Label.str();
+    std::string Name = Label.str();
+    if (Kind == InputKind::Call)
+      Name = modelOf(Source).empty() ? Name + "()" : "a choice in " + Name + "()";
     // The name of a `nondet` function says its type.
     if (StringRef Type = Label.rsplit("nondet_").second;
         Source.getType()->isIntegerTy() && (Type.starts_with('u') || Type.starts_with("size")))
@@ -214,7 +222,7 @@ private:
     if (Step.Which == Primitive::Heap)
       return line(When, "", "allocates " + subject(Store[When.Address.Object]));
     if (Step.Which == Primitive::Release)
-      return line(When, "", "frees '" + nameOf(Store[When.Address.Object]) + "'");
+      return line(When, "", "frees " + mention(Store[When.Address.Object]));
     Place Target = placeAt(Store, When.Address, When.Length);
     if (isa<StoreInst>(Source))
       return line(When, Target.Text,
@@ -243,16 +251,18 @@ InputKind kindOf(const Moment &Input, const Memory &Store) {
   const Instruction &Source = Input.Step->instruction();
   if (isa<LoadInst>(Source)) {
     const ArbitrarySource &From = Store.source(Input.Source);
-    return From.Writer ? InputKind::Call
-           : isa_and_nonnull<GlobalVariable>(Store[From.Start.Object].Origin)
-               ? InputKind::External
-               : InputKind::Uninitialised;
+    const Object &Holder = Store[From.Start.Object];
+    if (From.Writer)
+      return InputKind::Call;
+    bool IsGiven = Holder.Kind == Storage::Stack ? !Holder.Alias.empty()
+                                                 : isa_and_nonnull<GlobalVariable>(Holder.Origin);
+    return IsGiven ? InputKind::External : InputKind::Uninitialised;
   }
   const DILocation *Location = Source.getDebugLoc();
   if (functionAt(Location) == StartFunction)
     return InputKind::Parameter;
   StringRef Label = labelOf(Source);
-  bool IsCall = isNondetFunction(Label) || isInModel(Source) ||
+  bool IsCall = isNondetFunction(Label) || !modelOf(Source).empty() ||
                 is_contained(bodylessFunctions(*Source.getModule()), Label);
   return IsCall ? InputKind::Call : InputKind::Uninitialised;
 }

@@ -10,7 +10,7 @@ enum class InputKind : uint8_t {
   Call,
   Parameter,
   Uninitialised,
-  /// A variable that is declared and not defined.
+  /// A variable that is declared and not defined, or a string from the program's environment.
   External
 };
 

@@ -170,11 +170,17 @@ bool isNamed(const Object &Given) {
   return Given.Kind == Storage::Heap || Given.Kind == Storage::Global || hasType(Given);
 }
 
+bool isUsersVariable(const Object &Given) {
+  return Given.Variable && !isModelFile(Given.Variable->getFilename());
+}
+
 bool hasType(const Object &Given) { return Given.Variable || Given.Element; }
 
 std::string nameOf(const Object &Given) {
   if (Given.Variable && !Given.Variable->getName().empty())
     return Given.Variable->getName().str();
+  if (!Given.Alias.empty())
+    return Given.Alias;
   if (Given.Kind == Storage::Heap)
     return "heap" + std::to_string(Given.HeapNumber);
   if (StringRef Text; Given.Kind == Storage::Constant &&
@@ -185,10 +191,20 @@ std::string nameOf(const Object &Given) {
   return isa_and_nonnull<GlobalValue>(Given.Origin) ? Given.Origin->getName().str() : "temporary";
 }
 
-void learnType(Memory &Store, const Datum &Pointer, const DIType *PointerType) {
-  if (Pointer.IsOffset && Pointer.Bits.isZero() && !hasType(Store[Pointer.Object]))
-    if (const DIType *Pointee = pointeeOf(PointerType); bytesOf(Pointee))
-      Store[Pointer.Object].Element = Pointee;
+StringRef modelOf(const Instruction &I) {
+  const DILocation *Where = I.getDebugLoc();
+  return Where && isModelFile(Where->getFilename()) ? Where->getScope()->getSubprogram()->getName()
+                                                    : "";
+}
+
+void learnType(Memory &Store, const Datum &Pointer, const Place &Holder) {
+  const DIType *Pointee = pointeeOf(Holder.Type);
+  if (!bytesOf(Pointee))
+    return;
+  Object &Target = Store[Pointer.Object];
+  Target.Element = Pointee;
+  if (Target.Kind == Storage::Stack && !modelOf(*cast<Instruction>(Target.Origin)).empty())
+    Target.Alias = Holder.Text;
 }
 
 Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length) {
@@ -198,7 +214,8 @@ Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length) {
   if (!Walk.Type && Walk.Offset == 0 && Length == Store[Address.Object].Size)
     return {Walk.Text};
   do {
-    if (Walk.Offset == 0 && bytesOf(Walk.Type) == Wanted)
+    if (Walk.Offset == 0 && bytesOf(Walk.Type) == Wanted &&
+        !(Fitting && (isArray(Walk.Type) || isRecord(Walk.Type))))
       Fitting = Place{Walk.Text, Walk.Type};
   } while (Walk.descend(Wanted));
   if (Walk.IsInBitField)

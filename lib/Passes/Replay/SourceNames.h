@@ -15,11 +15,15 @@ struct Place {
 
 /// Whether the user would recognise the object, as opposed to a compiler's temporary.
 bool isNamed(const Object &Given);
+bool isUsersVariable(const Object &Given);
 bool hasType(const Object &Given);
 std::string nameOf(const Object &Given);
 
-/// An object without a type takes it from the first typed pointer to its start.
-void learnType(Memory &Store, const Datum &Pointer, const llvm::DIType *PointerType);
+/// The function that \p I was written in, before inlining, if that is a library model.
+llvm::StringRef modelOf(const llvm::Instruction &I);
+
+/// Gives an object without a type the one that \p Holder, a pointer to its start, implies.
+void learnType(Memory &Store, const Datum &Pointer, const Place &Holder);
 
 /// The \p Length bytes at \p Address: a scalar if one fits, and otherwise an aggregate.
 Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length);

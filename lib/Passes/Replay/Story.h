@@ -4,6 +4,9 @@
 
 namespace vouch::replay {
 
+/// How the message of a check on an array's index begins.
+inline constexpr llvm::StringLiteral IndexMessage = "array index";
+
 /// One operation that a report may show.
 struct Moment {
   const Operation *Step = nullptr;

@@ -51,9 +51,9 @@ public:
         return Failure;
     if (Error Failure = replay(Circuit, Failed, *Run))
       return Failure;
-    tabulate(Circuit, Failed, *Run, Result);
     if (Failed.Kind == CheckKind::Cover || Failed.Kind == CheckKind::Unsupported)
       return Result;
+    tabulate(Circuit, Failed, *Run, Result);
     if (!Options.VcdFile.empty())
       Result.Artefacts.push_back({Options.VcdFile, writeVcd(Circuit, *Run)});
     if (!Options.WitnessFile.empty())

@@ -214,7 +214,7 @@ private:
     }
     Circuit.Properties.push_back({CheckKind::Unsupported,
                                   patternOf(Source, Arrived).Name,
-                                  Form.Text,
+                                  Form.Text + " is not supported",
                                   Form.Position,
                                   {Signal::boolean(true)}});
     return Error::success();

@@ -61,10 +61,11 @@ private:
     Value *&Known = slot(S);
     if (Known)
       return Known;
-    if (std::optional<APInt> Constant = Circuit.constantOf(S))
-      return Known = Builder.getInt(*Constant);
-    assert(S.isInverted() && slot(~S) && "an operand comes before its use");
-    return Known = Builder.CreateNot(slot(~S));
+    if (Value *Opposite = slot(~S); Opposite && !isa<Constant>(Opposite))
+      return Known = Builder.CreateNot(Opposite);
+    // In the entry block a register may be a constant too. Any other operand precedes its use.
+    std::optional<APInt> Fixed = Circuit.constantOf(S);
+    return Known = Builder.getInt(Fixed ? *Fixed : ~cast<ConstantInt>(slot(~S))->getValue());
   }
 
   Value *emitNondet(Signal For, const Twine &Name, size_t Site) {

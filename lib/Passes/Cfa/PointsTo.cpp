@@ -213,6 +213,9 @@ void PointsTo::flowAll(const Value *From, const Value *To, unsigned FirstLeaf) {
 }
 
 void PointsTo::visit(const User &U) {
+  // A single bit carries no pointer, and a circuit has millions of these.
+  if (isa<BinaryOperator>(U) && U.getType()->isIntegerTy(1))
+    return;
   switch (unsigned Opcode = Operator::getOpcode(&U)) {
   case Instruction::GetElementPtr:
     return visitAddress(cast<GEPOperator>(U));

@@ -126,10 +126,12 @@ public:
   void HandleTranslationUnit(ASTContext &Tree) override {
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    std::unique_ptr<CodeGenerator> Emitter = CreateLLVMCodeGen(
-        Compiler.getDiagnostics(), Compiler.getCodeGenOpts().MainFileName,
-        Compiler.getVirtualFileSystemPtr(), Compiler.getHeaderSearchOpts(),
-        Compiler.getPreprocessorOpts(), generatorOptions(Compiler.getCodeGenOpts()), Context);
+    // The generator keeps a reference to its options.
+    CodeGenOptions Options = generatorOptions(Compiler.getCodeGenOpts());
+    std::unique_ptr<CodeGenerator> Emitter =
+        CreateLLVMCodeGen(Compiler.getDiagnostics(), Compiler.getCodeGenOpts().MainFileName,
+                          Compiler.getVirtualFileSystemPtr(), Compiler.getHeaderSearchOpts(),
+                          Compiler.getPreprocessorOpts(), Options, Context);
     Emitter->Initialize(Tree);
     for (Decl *D : Declarations)
       Emitter->HandleTopLevelDecl(DeclGroupRef(D));

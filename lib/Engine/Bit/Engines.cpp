@@ -28,11 +28,11 @@ static Verdict runPlan(Problem &Task, std::vector<Role> Plan, const Budget &Limi
 
 Verdict runTeam(Problem &Task, const Budget &Limit) {
   return runPlan(Task,
-                 {{Method::Pdr, 6, 0, Dynamic},
-                  {Method::Bmc, 3},
+                 {{Method::Bmc, 3},
+                  {Method::Pdr, 6, 0, Dynamic},
                   {Method::Simulation, 0.2},
                   {Method::Induction, 1, 0.1},
-                  {Method::Correspondence, 2, 0.2},
+                  {Method::Merging, 3},
                   {Method::Pdr, 3, 0.5, WithInternalSignals},
                   {Method::Pdr, 2, 1, WithAbstraction}},
                  Limit);
@@ -41,7 +41,7 @@ Verdict runTeam(Problem &Task, const Budget &Limit) {
 Verdict runPdr(Problem &Task, const Budget &Limit) {
   return runPlan(Task,
                  {{Method::Pdr, 6, 0, Dynamic},
-                  {Method::Correspondence, 2, 0.2},
+                  {Method::Merging, 3},
                   {Method::Pdr, 3, 0.5, WithInternalSignals},
                   {Method::Pdr, 2, 1, WithAbstraction}},
                  Limit);
@@ -50,7 +50,7 @@ Verdict runPdr(Problem &Task, const Budget &Limit) {
 Verdict runBmc(Problem &Task, const Budget &Limit) { return runPlan(Task, {{Method::Bmc}}, Limit); }
 
 Verdict runKInduction(Problem &Task, const Budget &Limit) {
-  return runPlan(Task, {{Method::Bmc}, {Method::Induction}, {Method::Correspondence}}, Limit);
+  return runPlan(Task, {{Method::Bmc}, {Method::Induction}, {Method::Merging}}, Limit);
 }
 
 Verdict runInterpolation(Problem &Task, const Budget &Limit) {

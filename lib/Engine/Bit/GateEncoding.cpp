@@ -19,7 +19,7 @@ llvm::SmallVector<uint32_t> operandsOf(const Definition &Clauses) {
   for (const Clause &Each : Clauses)
     for (Literal Signal : WordRef(Each).drop_back())
       Operands.push_back(Signal.node());
-  llvm::sort(Operands);
+  std::ranges::sort(Operands);
   Operands.erase(llvm::unique(Operands), Operands.end());
   return Operands;
 }
@@ -150,7 +150,7 @@ void Simplifier::defineGates(const Aig &Graph) {
     Definition Clauses;
     Read.define({Node, false}, [&](WordRef Literals) {
       Clause Sorted(Literals);
-      llvm::sort(Sorted);
+      std::ranges::sort(Sorted);
       Sorted.erase(llvm::unique(Sorted), Sorted.end());
       if (!isTautology(Sorted))
         Clauses.push_back(std::move(Sorted));

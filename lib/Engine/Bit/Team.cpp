@@ -9,18 +9,21 @@ namespace vouch::bit {
 static constexpr uint64_t SmallArray = 1 << 11, LargeArray = 1 << 17;
 /// A turn lasts this share of the time so far, so switching costs little and nobody waits long.
 static constexpr double TurnShare = 0.08, ShortestTurn = 0.004;
-/// Easy problems are decided in this time, before any is spent on merging.
-static constexpr double SecondsBeforePreprocessing = 0.02;
-static constexpr double SecondsPerSweep = 0.6;
-/// The searches start over on a machine that has at most this share of the latches or the gates.
-static constexpr double WorthRestarting = 0.85;
+/// A search starts over on a machine with at most this share of the latches or the gates, and on
+/// any smaller one while it has worked for less than these seconds.
+static constexpr double WorthRestarting = 0.8, NegligibleSeconds = 0.02;
+/// PDR joins later by about the time its encoding takes, in which BMC may find a shallow bug.
+static constexpr double EncodingSecondsPerGate = 2e-6;
+static constexpr Merging Sweeps[] = {Merging::Latches, Merging::Gates, Merging::Signals};
+/// The merging of gates keeps what it has by then.
+static constexpr double SecondsToMergeGates = 0.5;
 
 /// Shares are of processor time, so that the schedule is the same on a busy machine.
 static double processorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 static bool isMuchSmaller(const Machine &New, const Machine &Old) {
   return New.Graph.size() <= WorthRestarting * Old.Graph.size() ||
-         New.Latches.size() < WorthRestarting * Old.Latches.size() || New.Bad.isFalse();
+         New.Latches.size() < WorthRestarting * Old.Latches.size();
 }
 
 Team::Team(const TransitionSystem &System, std::vector<Role> Plan)
@@ -34,32 +37,20 @@ bool Team::lowerSystem() {
   if (!Result)
     return false;
   SmallestAbstracted = Result->SmallestAbstracted;
-  IsPreprocessed = false;
-  adopt(std::make_shared<Machine>(std::move(Result->Circuit)));
+  for (Member &Each : Members)
+    Each.Work.reset();
+  Sweep.reset();
+  SweepsDone = 0;
+  setMachine(std::make_shared<Machine>(std::move(Result->Circuit)));
   counter("circuit.lowered.latches") = Circuit->Latches.size();
   counter("circuit.lowered.gates") = Circuit->Graph.size() - Circuit->leafCount();
   return true;
 }
 
-void Team::adopt(std::shared_ptr<const Machine> Next) {
-  for (Member &Each : Members)
-    Each.Work.reset();
-  Correspondence.reset();
+void Team::setMachine(std::shared_ptr<const Machine> Next) {
   Circuit = std::move(Next);
   counter("circuit.latches") = Circuit->Latches.size();
   counter("circuit.gates") = Circuit->Graph.size() - Circuit->leafCount();
-}
-
-void Team::preprocess(const Budget &Limit) {
-  IsPreprocessed = true;
-  std::shared_ptr<const Machine> Next = Circuit;
-  for (Merging Kind : {Merging::Latches, Merging::Gates}) {
-    std::unique_ptr<Sweeper> Sweep = makeSweeper(Next, Kind);
-    Sweep->run(Limit.slice(SecondsPerSweep));
-    Next = Sweep->merged();
-  }
-  if (Next != Circuit)
-    adopt(std::move(Next));
 }
 
 Team::Member &Team::chooseMember() {
@@ -67,7 +58,9 @@ Team::Member &Team::chooseMember() {
   // A newcomer starts level with the others, or it would take all the time until it was.
   double Level = std::ranges::min_element(Members, {}, Rank)->Share;
   for (Member &Each : Members) {
-    if (!Each.HasJoined && Each.Part.Delay <= Worked) {
+    bool Waits = Each.Part.Kind == Method::Pdr && Members.front().Part.Kind != Method::Pdr;
+    double Delay = Each.Part.Delay + (Waits ? EncodingSecondsPerGate * Circuit->Graph.size() : 0);
+    if (!Each.HasJoined && Delay <= Worked) {
       Each.HasJoined = true;
       Each.Share = Level;
     }
@@ -87,30 +80,47 @@ std::unique_ptr<Search> Team::makeSearch(const Role &Part) {
     return makeInterpolation(*Circuit);
   case Method::Simulation:
     return makeSimulation(*Circuit);
-  case Method::Correspondence:
+  case Method::Merging:
     break;
   }
-  llvm_unreachable("correspondence is not a search");
+  llvm_unreachable("merging is not a search");
 }
 
-void Team::correspond(Member &Chosen, const Budget &Turn) {
-  if (!Correspondence)
-    Correspondence = makeSweeper(Circuit, Merging::Signals);
-  if (!Correspondence->run(Turn))
-    return;
-  Chosen.Share = HUGE_VAL;
-  std::shared_ptr<const Machine> Next = std::exchange(Correspondence, nullptr)->merged();
-  if (isMuchSmaller(*Next, *Circuit))
-    adopt(std::move(Next));
+void Team::merge(const Budget &Turn) {
+  while (SweepsDone < std::size(Sweeps) && !Turn.isSpent()) {
+    Merging Kind = Sweeps[SweepsDone];
+    if (!Sweep) {
+      Sweep = makeSweeper(Circuit, Kind);
+      SecondsInSweep = 0;
+    }
+    double Start = processorSeconds();
+    bool IsDone = Sweep->run(Turn);
+    SecondsInSweep += processorSeconds() - Start;
+    if (IsDone || (Kind == Merging::Gates && SecondsInSweep > SecondsToMergeGates)) {
+      setMachine(std::exchange(Sweep, nullptr)->merged());
+      ++SweepsDone;
+    }
+  }
 }
 
-std::optional<Verdict> Team::conclude(const Finding &Found) {
+Finding Team::search(Member &Chosen, const Budget &Turn) {
+  if (!Chosen.Work || (Chosen.Circuit != Circuit && (Chosen.Seconds < NegligibleSeconds ||
+                                                     isMuchSmaller(*Circuit, *Chosen.Circuit)))) {
+    Chosen.Work = makeSearch(Chosen.Part);
+    Chosen.Circuit = Circuit;
+  }
+  Finding Found = Chosen.Work->run(Turn);
+  SafeSteps = std::max(SafeSteps, Chosen.Work->safeSteps());
+  return Found;
+}
+
+std::optional<Verdict> Team::conclude(const Machine &Searched, const Finding &Found) {
   if (const auto *Proved = std::get_if<Proof>(&Found))
-    return Safe{Certificate{mkAnd(mergedEqualities(*Circuit), Proved->Invariant), Proved->Depth}};
+    return Safe{Certificate{mkAnd(mergedEqualities(Searched), Proved->Invariant), Proved->Depth}};
   const auto *Run = std::get_if<Execution>(&Found);
   if (!Run)
     return std::nullopt;
-  if (std::optional<Trace> Failure = raise(System, *Circuit, *Run))
+  if (std::optional<Trace> Failure = raise(System, Searched, *Run))
     return Unsafe{std::move(*Failure)};
   if (!SmallestAbstracted)
     llvm::reportFatalInternalError("an execution of the circuit is not one of the system");
@@ -124,29 +134,22 @@ std::optional<Verdict> Team::takeTurn(const Budget &Limit) {
   if (!Circuit && !lowerSystem())
     return Unknown{"the system has integers or reals, or is too large for the bit-level engines"};
   if (Circuit->Bad.isFalse())
-    return conclude(Proof{mkTrue()});
-  if (!IsPreprocessed && Worked > SecondsBeforePreprocessing) {
-    preprocess(Limit);
-    return std::nullopt;
-  }
+    return conclude(*Circuit, Proof{mkTrue()});
 
   Member &Chosen = chooseMember();
   double Start = processorSeconds(), Seconds = std::max(ShortestTurn, TurnShare * Worked);
   Budget Turn = Limit.slice(Seconds);
   Finding Found;
-  if (Chosen.Part.Kind == Method::Correspondence) {
-    correspond(Chosen, Turn);
-  } else {
-    if (!Chosen.Work)
-      Chosen.Work = makeSearch(Chosen.Part);
-    Found = Chosen.Work->run(Turn);
-    SafeSteps = std::max(SafeSteps, Chosen.Work->safeSteps());
-  }
+  if (Chosen.Part.Kind == Method::Merging)
+    merge(Turn);
+  else
+    Found = search(Chosen, Turn);
   double Used = processorSeconds() - Start;
   // A member that returns early is waiting for another, or has nothing left to try.
   Chosen.Share += (Turn.isSpent() ? Used : Seconds) / Chosen.Part.Weight;
+  Chosen.Seconds += Used;
   Worked += Used;
-  return conclude(Found);
+  return Chosen.Circuit ? conclude(*Chosen.Circuit, Found) : std::nullopt;
 }
 
 } // namespace vouch::bit

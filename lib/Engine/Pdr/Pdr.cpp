@@ -133,14 +133,18 @@ void Pdr::propagateForward() {
     unsigned Level = FirstChanged;
     std::vector<Lemma> Candidates = Trace.at(Level);
     std::ranges::stable_sort(Candidates, {}, &Lemma::size);
+    std::vector<Lemma> Shrunk;
     for (const Lemma &Candidate : Candidates) {
-      if (Trace.findSubsuming(Candidate, Level + 1))
+      if (std::ranges::any_of(Shrunk, [&](const Lemma &Each) { return Each.subsumes(Candidate); }))
         continue;
       Satisfiability Found = findPredecessor(Level, Candidate.cube(), /*FromOutside=*/false);
       if (Found == Satisfiability::Unknown && Limit.isSpent())
         return;
       if (Found == Satisfiability::Unsat) {
-        learn(System.core(), Level + 1);
+        Cube States = System.core();
+        if (States.Literals.size() < Candidate.size())
+          Shrunk.emplace_back(States);
+        learn(States, Level + 1);
         notify(Step::ForwardPropagation);
       }
     }

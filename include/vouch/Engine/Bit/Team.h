@@ -12,8 +12,8 @@ enum class Method : uint8_t {
   Induction,
   Interpolation,
   Simulation,
-  /// Signal correspondence. If it shrinks the machine enough, the searches start over on that.
-  Correspondence,
+  /// Merges latches, then gates, then all signals. Searches move to a much smaller machine.
+  Merging,
 };
 
 /// One member of a team.
@@ -42,27 +42,31 @@ public:
 private:
   struct Member {
     Role Part;
+    std::shared_ptr<const Machine> Circuit;
     std::unique_ptr<Search> Work;
     /// Its time so far over its weight. The member with the least goes next.
     double Share = 0;
+    double Seconds = 0;
     bool HasJoined = false;
   };
 
   bool lowerSystem();
-  void preprocess(const Budget &Limit);
-  void adopt(std::shared_ptr<const Machine> Next);
+  void setMachine(std::shared_ptr<const Machine> Next);
   Member &chooseMember();
   std::unique_ptr<Search> makeSearch(const Role &Part);
-  void correspond(Member &Chosen, const Budget &Turn);
-  std::optional<Verdict> conclude(const Finding &Found);
+  void merge(const Budget &Turn);
+  Finding search(Member &Chosen, const Budget &Turn);
+  std::optional<Verdict> conclude(const Machine &Searched, const Finding &Found);
 
   const TransitionSystem &System;
   uint64_t LargestArray;
   std::optional<uint64_t> SmallestAbstracted;
+  /// The smallest so far.
   std::shared_ptr<const Machine> Circuit;
   std::vector<Member> Members;
-  std::unique_ptr<Sweeper> Correspondence;
-  bool IsPreprocessed = false;
+  std::unique_ptr<Sweeper> Sweep;
+  size_t SweepsDone = 0;
+  double SecondsInSweep = 0;
   double Worked = 0;
   unsigned SafeSteps = 0;
 };

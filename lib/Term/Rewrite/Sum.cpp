@@ -97,8 +97,6 @@ Rewrite rewriteNeg(Term A) {
     return {Rule::NegNeg, A[0]};
   if (hasConstant(A, Op::Add))
     return {Rule::NegOfOffset, mkAdd(mkNeg(A[0]), mkNeg(A[1]))};
-  if (hasConstant(A, Op::Mul) && A[1].bits().isNegative() && !A[1].bits().isMinSignedValue())
-    return {Rule::NegOfMultiple, mkMul(A[0], mkNeg(A[1]))};
   return {};
 }
 

@@ -294,6 +294,15 @@ DEFINE_VARIADIC(__vouch_fprintf, __vouch_vfprintf,
 void __vouch_fprintf_stream(FILE *stream) { require_stream(stream); }
 void __vouch_printf_string(const char *string) { require_string(string); }
 
+/// Wide text is not formatted. Its arguments could be invalid only where `deref` is checked.
+int swprintf(wchar_t *buffer, size_t size, const wchar_t *format, ...) {
+  if (__vouch_enabled(DEREF))
+    unsupported("a wide format");
+  __vouch_approximate();
+  __vouch_arbitrary_bytes(buffer, size * sizeof *buffer);
+  return __vouch_any_int();
+}
+
 #define DEFINE_WARNING(name, then, ...)                                                            \
   void name(__VA_ARGS__ __VA_OPT__(, ) const char *format, ...) {                                  \
     if (format)                                                                                    \

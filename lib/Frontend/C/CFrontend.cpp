@@ -77,10 +77,6 @@ Expected<std::unique_ptr<Module>> readIr(MemoryBufferRef File, DataModel Model,
   raw_string_ostream Out(Broken);
   if (verifyModule(*M, &Out))
     return inputError({Path}, "invalid IR: " + StringRef(Broken).rtrim());
-  const Triple &Target = M->getTargetTriple();
-  if ((!Target.empty() && !Target.isX86()) || M->getDataLayout().isBigEndian() ||
-      !is_contained({4U, 8U}, M->getDataLayout().getPointerSize()))
-    return inconclusive(Path + " is compiled for a target other than x86");
   return M;
 }
 
@@ -92,6 +88,17 @@ Expected<std::unique_ptr<Module>> loadFile(const std::string &Path, const COptio
     return inputError({Path}, File.getError().message());
   return isIr(Path) ? readIr(**File, Options.Model, Context)
                     : compileC(Path, (*File)->getBuffer(), Options, Context);
+}
+
+Error requireSupported(const Module &M, const std::string &Path) {
+  const Triple &Target = M.getTargetTriple();
+  if ((!Target.empty() && (!Target.isX86() || Target.isOSWindows() || Target.isX32())) ||
+      M.getDataLayout().isBigEndian() ||
+      !is_contained({4U, 8U}, M.getDataLayout().getPointerSize()))
+    return inconclusive(Path + " is compiled for a target other than x86 Linux");
+  if (!M.ifunc_empty())
+    return inconclusive(Path + " has an ifunc, which is not supported");
+  return Error::success();
 }
 
 /// Lets the linker keep inline definitions, and drops the flags on which files may disagree.
@@ -125,8 +132,10 @@ void linkModels(Module &M, const PrepareOptions &Options) {
       continue;
     auto *Declared = dyn_cast<Function>(&Wanted);
     auto *Defined = dyn_cast<Function>(Model->getAliaseeObject());
+    // A call without a prototype looks variadic, and a variadic model may be declared without one.
     bool Differs =
-        !Declared != !Defined || (Declared && !Declared->isVarArg() && !Defined->isVarArg() &&
+        !Declared != !Defined || (Declared && Declared->isVarArg() == Defined->isVarArg() &&
+                                  !(Declared->isVarArg() && Declared->arg_empty()) &&
                                   Declared->arg_size() != Defined->arg_size());
     if (!Differs && !is_contained(Options.PureFunctions, Wanted.getName()))
       continue;
@@ -149,6 +158,8 @@ Expected<CProgram> loadCProgram(const COptions &Options, LLVMContext &Context) {
     Expected<std::unique_ptr<Module>> File = loadFile(Path, Options, Context);
     if (!File)
       return File.takeError();
+    if (Error Problem = requireSupported(**File, Path))
+      return Problem;
     runStage(**File, Stage::File, Prepare);
     prepareToLink(**File);
     if (!Program.Module)

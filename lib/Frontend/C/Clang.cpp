@@ -249,6 +249,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>> compileC(const std::string &Path, 
   // A variable that is returned must not share the storage, or the lifetime, of the result.
   Invocation->getLangOpts().ElideConstructors = false;
   Invocation->getDiagnosticOpts().ShowCarets = false;
+  Invocation->getDependencyOutputOpts() = {};
   Invocation->getFrontendOpts().DisableFree = true;
   Invocation->getPreprocessorOpts().addRemappedFile(
       Path, llvm::MemoryBuffer::getMemBufferCopy(

@@ -132,6 +132,11 @@ private:
         refuseUses(Global, Global);
         T = Type::getInt8Ty(M.getContext());
       }
+      // Code may declare a variable `const` only to keep other files from writing it.
+      if (any_of(Global.users(), [&](User *U) {
+            return getLoadStorePointerOperand(U) == &Global && isa<StoreInst>(U);
+          }))
+        Global.setConstant(false);
       Global.setLinkage(GlobalValue::ExternalLinkage);
       Global.replaceInitializer(UndefValue::get(T));
     }

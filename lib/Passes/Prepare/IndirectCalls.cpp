@@ -7,7 +7,8 @@ namespace vouch::prepare {
 namespace {
 
 /// Whether old C code could mean to make \p Call to \p Target. Integers and pointers of one size
-/// stand in for each other, and a result that is not used may have any type.
+/// stand in for each other, a result that is not used may have any type, and a function with the
+/// right result may ignore further arguments.
 bool fits(const CallInst &Call, const Function &Target) {
   if (Call.getFunctionType() == Target.getFunctionType())
     return true;
@@ -21,7 +22,10 @@ bool fits(const CallInst &Call, const Function &Target) {
   // A declaration without a prototype says nothing about its parameters.
   if (Target.isDeclaration() && Target.isVarArg() && Target.arg_empty())
     return true;
-  return Call.arg_size() == Target.arg_size() && all_of(Target.args(), [&](const Argument &A) {
+  bool IgnoresRest =
+      Call.arg_size() > Target.arg_size() && Call.getType() == Target.getReturnType();
+  return (IgnoresRest || Call.arg_size() == Target.arg_size()) &&
+         all_of(Target.args(), [&](const Argument &A) {
            return Agree(Call.getArgOperand(A.getArgNo())->getType(), A.getType());
          });
 }

@@ -11,6 +11,8 @@ void case_null_callee(void) { int (*f)(int) = vouch_any_bool() ? twice : 0; f(1)
 void case_data_callee(void) { int n; ((void (*)(void))&n)(); } // fails: deref
 void case_wrong_type(void) { ((int (*)(int))(vouch_any_bool() ? (void *)half : twice))(1); } // unknown
 void case_generic_callback(void) { int n = 3, (*f)(void *) = (void *)first; assert(f(&n) == 3); }
+static int ignores() { return 5; }
+void case_ignored_argument(void) { int (*f)(int) = (void *)ignores; assert(f(1) == 5); }
 void case_library_callee(void) {
   void (*release)(void *) = free;
   int *p = malloc(4);

@@ -31,7 +31,16 @@ std::string resourceFolder() {
   return Path.str().str();
 }
 
-std::vector<std::string> commandLine(const std::string &Path, const COptions &Options) {
+/// GCC has these types built in, so files that it has preprocessed use them undeclared. For other
+/// compilers, glibc's headers declare them.
+constexpr std::pair<StringRef, StringRef> GccTypes[] = {{"_Float32", "float"},
+                                                        {"_Float64", "double"},
+                                                        {"_Float32x", "double"},
+                                                        {"_Float64x", "long double"},
+                                                        {"_Float128", "__float128"}};
+
+std::vector<std::string> commandLine(const std::string &Path, StringRef Text,
+                                     const COptions &Options) {
   std::string Resources = resourceFolder();
   std::vector<std::string> Words = {"clang", "--no-default-config", "-fsyntax-only", "-nostdinc"};
   auto Add = [&](std::initializer_list<std::string> More) { llvm::append_range(Words, More); };
@@ -43,8 +52,12 @@ std::vector<std::string> commandLine(const std::string &Path, const COptions &Op
   // Only `[]`, `[0]` and `[1]` at the end of a struct stand for an array of any length.
   if (!Options.Prepare.Competition)
     Add({"-fstrict-flex-arrays=1"});
-  if (Path.ends_with(".i"))
-    Add({"-undef", "-include", Resources + "/fallback/vouch-gcc-types.h"});
+  if (Path.ends_with(".i")) {
+    Add({"-undef"});
+    for (auto [Name, Meaning] : GccTypes)
+      if (!Text.contains((" " + Name + ";").str()))
+        Add({("-D" + Name + "=" + Meaning).str()});
+  }
   llvm::append_range(Words, Options.CompilerFlags);
   for (const std::string &Folder :
        {Resources + "/include", Resources + "/clang", std::string("/usr/local/include"),
@@ -234,7 +247,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>> compileC(const std::string &Path, 
   };
 
   // The driver only translates flags. With no files to look at, it finds no toolchain to study.
-  std::vector<std::string> Words = commandLine(Path, Options);
+  std::vector<std::string> Words = commandLine(Path, Text, Options);
   llvm::SmallVector<const char *> Arguments;
   for (const std::string &Word : Words)
     Arguments.push_back(Word.c_str());

@@ -19,14 +19,22 @@ bool isCompileTime(const Stmt &S) {
   return isa<ConstantExpr, AsmStmt, UnaryExprOrTypeTraitExpr>(S);
 }
 
-bool isFaulty(const Expr &E, const ASTContext &Tree) {
-  if (!E.getType()->isIntegerType())
-    return false;
+bool isIntegerOperation(const Stmt *S) {
+  return isa_and_nonnull<BinaryOperator, UnaryOperator>(S) &&
+         cast<Expr>(S)->getType()->isIntegerType() && cast<Expr>(S)->isPRValue();
+}
+
+bool overflows(const Expr &E, const ASTContext &Tree) {
+  Expr::EvalResult Result;
+  return E.EvaluateAsRValue(Result, Tree) && Result.HasUndefinedBehavior;
+}
+
+/// Clang's evaluator lets a shift reach the sign bit, which C does not.
+bool isBadShift(const Expr &E, const ASTContext &Tree) {
   Expr::EvalResult Left, Right;
   const auto *Shift = dyn_cast<BinaryOperator>(&E);
-  if (!Shift || !Shift->isShiftOp())
-    return E.EvaluateAsRValue(Left, Tree) && Left.HasUndefinedBehavior;
-  if (!Shift->getLHS()->EvaluateAsInt(Left, Tree) || !Shift->getRHS()->EvaluateAsInt(Right, Tree))
+  if (!Shift || !Shift->isShiftOp() || !Shift->getLHS()->EvaluateAsInt(Left, Tree) ||
+      !Shift->getRHS()->EvaluateAsInt(Right, Tree))
     return false;
   const llvm::APSInt &Value = Left.Val.getInt();
   const llvm::APSInt &Count = Right.Val.getInt();
@@ -55,17 +63,21 @@ bool expose(Stmt &S, ASTContext &Tree) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
     return isa<EnumConstantDecl>(Name->getDecl()) || Name->getType().isConstQualified();
   bool IsConstant = true;
+  llvm::SmallVector<Stmt **, 2> Operations;
   for (Stmt *&Child : S.children()) {
-    if (!Child)
-      continue;
-    bool ChildIsConstant = expose(*Child, Tree);
-    if (ChildIsConstant && isa<BinaryOperator, UnaryOperator>(Child) &&
-        isFaulty(*cast<Expr>(Child), Tree)) {
-      Child = afterCall(cast<Expr>(Child), Tree);
-      ChildIsConstant = false;
-    }
-    IsConstant &= ChildIsConstant;
+    if (Child && !expose(*Child, Tree))
+      IsConstant = false;
+    else if (isIntegerOperation(Child))
+      Operations.push_back(&Child);
   }
+  // An overflow shows in the operation around it too, so a long sum is evaluated once.
+  bool IsEvaluatedLater = IsConstant && isIntegerOperation(&S);
+  for (Stmt **Child : Operations)
+    if (auto *E = cast<Expr>(*Child);
+        isBadShift(*E, Tree) || (!IsEvaluatedLater && overflows(*E, Tree))) {
+      *Child = afterCall(E, Tree);
+      IsConstant = false;
+    }
   return IsConstant;
 }
 

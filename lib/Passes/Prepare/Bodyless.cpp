@@ -104,10 +104,18 @@ void BodylessFunction::emitWrites(Builder &B, CallInst &Call) {
     if (!Pointee.IsConst && !Call.onlyReadsMemory(Index))
       writeTarget(B, Argument, Pointee.Type);
   }
-  writeGlobals(B);
+  if (!GlobalsWriter)
+    defineGlobalsWriter();
+  B.CreateCall(GlobalsWriter);
 }
 
-void BodylessFunction::writeGlobals(Builder &B) {
+/// It has no checks to attribute, so unlike a model it is inlined only within the size budget.
+void BodylessFunction::defineGlobalsWriter() {
+  GlobalsWriter = createModel(*Declared.getParent(), "__vouch_globals_of." + Declared.getName(),
+                              FunctionType::get(Type::getVoidTy(Declared.getContext()), false));
+  GlobalsWriter->removeFnAttr(ModelAttribute);
+  Builder B(&GlobalsWriter->front(), Options);
+  B.SetInsertPoint(B.CreateRetVoid());
   for (GlobalVariable &Global : B.module().globals()) {
     // The C library's own variables, such as `stdin`, are not the user's to change.
     if (Global.hasLocalLinkage() || Global.isConstant() ||

@@ -14,7 +14,7 @@ public:
   void emitWrites(Builder &B, llvm::CallInst &Call);
 
 private:
-  void writeGlobals(Builder &B);
+  void defineGlobalsWriter();
   void writeTarget(Builder &B, llvm::Value *Pointer, const llvm::DIType *Pointee);
   void havoc(Builder &B, llvm::Value *Pointer, llvm::Value *Size);
   void refuseFunction(Builder &B, llvm::Value *Pointer);
@@ -22,6 +22,7 @@ private:
 
   llvm::Function &Declared;
   const PrepareOptions &Options;
+  llvm::Function *GlobalsWriter = nullptr;
   llvm::DenseMap<const llvm::DIType *, llvm::Function *> Writers;
 };
 

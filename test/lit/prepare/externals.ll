@@ -17,7 +17,7 @@ define void @reach_error() {
 ; CHECK-NEXT: icmp ne
 ; CHECK-NEXT: @__vouch_assume
 ; CHECK-NEXT: @__vouch_writes_of.poke(ptr %p)
-; CHECK-NEXT: @__vouch_havoc(ptr @elsewhere, i64 4)
+; CHECK-NEXT: @__vouch_globals_of.poke()
 ; CHECK-NEXT: @__vouch_check(i1 false), !vouch.check [[NO_MODEL:![0-9]+]]
 ; CHECK-NEXT: @__vouch_check(i1 false), !vouch.check [[ERROR:![0-9]+]]
 define void @main(ptr %p) {
@@ -30,6 +30,7 @@ define void @main(ptr %p) {
   ret void
 }
 
+; CHECK: @__vouch_havoc(ptr @elsewhere, i64 4)
 ; CHECK-DAG: [[NAME]] = !{!"__VERIFIER_nondet_char"}
 ; CHECK-DAG: [[NO_MODEL]] = !{!"unsupported", !"the library function 'fork', which has no model"}
 ; CHECK-DAG: [[ERROR]] = !{!"assertion", !"reach_error() is reached"}

@@ -75,34 +75,34 @@ Term foldBits(const Application &T) {
 }
 
 /// Integer division is Euclidean: the remainder is never negative.
-mpq_class quotient(const mpq_class &A, const mpq_class &B, Sort Type) {
+Rational quotient(const Rational &A, const Rational &B, Sort Type) {
   if (B == 0)
     return 0;
   if (Type == Sort::real())
     return A / B;
-  return floorOf(A / abs(B)) * sgn(B);
+  return (A / B.abs()).floor() * B.sign();
 }
 
 Term foldNumbers(const Application &T) {
-  const mpq_class &A = T[0].rational();
-  const mpq_class &B = T.Operands.back().rational();
+  Rational A = numberOf(T[0]);
+  Rational B = numberOf(T.Operands.back());
   switch (T.Operator) {
   case Op::Add:
-    return mkNumber(T.Type, A + B);
+    return mkRational(T.Type, A + B);
   case Op::Mul:
-    return mkNumber(T.Type, A * B);
+    return mkRational(T.Type, A * B);
   case Op::Neg:
-    return mkNumber(T.Type, -A);
+    return mkRational(T.Type, -A);
   case Op::LessEqual:
     return mkBool(A <= B);
   case Op::Div:
-    return mkNumber(T.Type, quotient(A, B, T.Type));
+    return mkRational(T.Type, quotient(A, B, T.Type));
   case Op::Mod:
-    return mkNumber(T.Type, A - B * quotient(A, B, T.Type));
+    return mkRational(T.Type, A - B * quotient(A, B, T.Type));
   case Op::ToReal:
-    return mkNumber(T.Type, A);
+    return mkRational(T.Type, A);
   case Op::ToInt:
-    return mkNumber(T.Type, floorOf(A));
+    return mkRational(T.Type, A.floor());
   default:
     llvm_unreachable("not an operator on numbers");
   }

@@ -6,10 +6,13 @@ using namespace llvm;
 
 namespace vouch {
 
-mpz_class floorOf(const mpq_class &Value) {
-  mpz_class Result;
-  mpz_fdiv_q(Result.get_mpz_t(), Value.get_num_mpz_t(), Value.get_den_mpz_t());
-  return Result;
+Term mkRational(Sort Type, const Rational &Value) {
+  constexpr int64_t Reach = 512;
+  static Term Small[2][2 * Reach];
+  if (!Value.isSmallInteger() || std::abs(Value.smallInteger()) >= Reach)
+    return mkNumber(Type, Value.toMpq());
+  Term &Known = Small[Type == Sort::real() ? 1 : 0][Value.smallInteger() + Reach];
+  return Known ? Known : Known = mkNumber(Type, Value.toMpq());
 }
 
 // A normal form is a chain ((a + b) + c) + constant whose summands are atoms or `Mul(atom,
@@ -18,9 +21,9 @@ LinearSum LinearSum::of(Term T) {
   LinearSum Sum;
   auto Append = [&](Term Part) {
     if (Part.isConstant())
-      Sum.Constant += Part.rational();
+      Sum.Constant += numberOf(Part);
     else if (Part.op() == Op::Mul && Part[1].isConstant())
-      Sum.Summands.push_back({Part[0], Part[1].rational()});
+      Sum.Summands.push_back({Part[0], numberOf(Part[1])});
     else
       Sum.Summands.push_back({Part, 1});
   };
@@ -37,7 +40,7 @@ LinearSum LinearSum::difference(Term A, Term B) {
   return Sum;
 }
 
-void LinearSum::add(const LinearSum &Other, const mpq_class &Factor) {
+void LinearSum::add(const LinearSum &Other, const Rational &Factor) {
   assert(&Other != this);
   if (Factor == 0)
     return;
@@ -48,7 +51,7 @@ void LinearSum::add(const LinearSum &Other, const mpq_class &Factor) {
   for (const auto &[Atom, Coefficient] : Other.Summands) {
     for (; Next != Summands.end() && Next->Atom.id() < Atom.id(); ++Next)
       Merged.push_back(std::move(*Next));
-    mpq_class Total = Coefficient * Factor;
+    Rational Total = Coefficient * Factor;
     if (Next != Summands.end() && Next->Atom == Atom)
       Total += (Next++)->Coefficient;
     if (Total != 0)
@@ -58,7 +61,7 @@ void LinearSum::add(const LinearSum &Other, const mpq_class &Factor) {
   Summands = std::move(Merged);
 }
 
-void LinearSum::scale(const mpq_class &Factor) {
+void LinearSum::scale(const Rational &Factor) {
   if (Factor == 1)
     return;
   if (Factor == 0)
@@ -68,27 +71,26 @@ void LinearSum::scale(const mpq_class &Factor) {
   Constant *= Factor;
 }
 
-mpq_class LinearSum::coefficient(Term Atom) const {
+Rational LinearSum::coefficient(Term Atom) const {
   auto Found = std::ranges::find(Summands, Atom, &Summand::Atom);
-  return Found == Summands.end() ? mpq_class(0) : Found->Coefficient;
+  return Found == Summands.end() ? Rational(0) : Found->Coefficient;
 }
 
-mpq_class LinearSum::primitiveFactor() const {
-  mpz_class Multiple = 1, Divisor = 0;
-  for (const Summand &Part : Summands) {
-    Multiple = lcm(Multiple, Part.Coefficient.get_den());
-    Divisor = gcd(Divisor, Part.Coefficient.get_num());
-  }
-  return isConstant() ? mpq_class(1) : mpq_class(Multiple, Divisor);
+Rational LinearSum::primitiveFactor() const {
+  Rational Divisor;
+  for (const Summand &Part : Summands)
+    Divisor = Rational::gcd(Divisor, Part.Coefficient);
+  return isConstant() ? 1 : 1 / Divisor;
 }
 
 Term LinearSum::toTerm(Sort Type) const {
   Term Sum;
   auto Append = [&](Term Part) { Sum = Sum ? intern({Op::Add, Type, {Sum, Part}}) : Part; };
   for (const auto &[Atom, Coefficient] : Summands)
-    Append(Coefficient == 1 ? Atom : intern({Op::Mul, Type, {Atom, mkNumber(Type, Coefficient)}}));
+    Append(Coefficient == 1 ? Atom
+                            : intern({Op::Mul, Type, {Atom, mkRational(Type, Coefficient)}}));
   if (!Sum || Constant != 0)
-    Append(mkNumber(Type, Constant));
+    Append(mkRational(Type, Constant));
   return Sum;
 }
 

@@ -1,5 +1,6 @@
 // Linear combinations over Int or Real.
 #pragma once
+#include "vouch/Term/Rational.h"
 #include "vouch/Term/Term.h"
 #include <vector>
 
@@ -9,11 +10,11 @@ namespace vouch {
 struct LinearSum {
   struct Summand {
     Term Atom;
-    mpq_class Coefficient;
+    Rational Coefficient;
     bool operator==(const Summand &) const = default;
   };
   std::vector<Summand> Summands;
-  mpq_class Constant;
+  Rational Constant;
 
   /// Reads \p T as a sum. Whatever is not a sum or a constant multiple is an atom.
   static LinearSum of(Term T);
@@ -21,11 +22,11 @@ struct LinearSum {
   static LinearSum difference(Term A, Term B);
 
   /// Adds \p Factor times \p Other.
-  void add(const LinearSum &Other, const mpq_class &Factor = 1);
-  void scale(const mpq_class &Factor);
-  mpq_class coefficient(Term Atom) const;
+  void add(const LinearSum &Other, const Rational &Factor = 1);
+  void scale(const Rational &Factor);
+  Rational coefficient(Term Atom) const;
   /// The positive factor that makes the coefficients coprime integers.
-  mpq_class primitiveFactor() const;
+  Rational primitiveFactor() const;
   bool isConstant() const { return Summands.empty(); }
   bool operator==(const LinearSum &) const = default;
 
@@ -33,6 +34,8 @@ struct LinearSum {
   Term toTerm(Sort Type) const;
 };
 
-mpz_class floorOf(const mpq_class &Value);
+/// Of an Int or Real constant.
+inline Rational numberOf(Term Constant) { return Rational(Constant.rational()); }
+Term mkRational(Sort Type, const Rational &Value);
 
 } // namespace vouch

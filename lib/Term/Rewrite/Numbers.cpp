@@ -22,11 +22,11 @@ Term compare(Op Operator, LinearSum Sum, Sort Type) {
   bool IsInteger = Type == Sort::integer();
   bool Flips = Sum.Summands[0].Coefficient < 0 && (IsEquation || IsInteger);
   Sum.scale(Sum.primitiveFactor());
-  mpq_class Bound = -std::exchange(Sum.Constant, 0);
-  if (IsInteger && Bound.get_den() != 1) {
+  Rational Bound = -std::exchange(Sum.Constant, 0);
+  if (IsInteger && !Bound.isInteger()) {
     if (IsEquation)
       return mkFalse();
-    Bound = floorOf(Bound);
+    Bound = Bound.floor();
   }
   if (Flips) {
     Sum.scale(-1);
@@ -36,14 +36,14 @@ Term compare(Op Operator, LinearSum Sum, Sort Type) {
   if (IsEquation && Bound == 0 && Parts.size() == 2 && Parts[0].Coefficient == 1 &&
       Parts[1].Coefficient == -1)
     return intern({Op::Equal, Sort::boolean(), {Parts[0].Atom, Parts[1].Atom}});
-  Term Test = intern({Operator, Sort::boolean(), {Sum.toTerm(Type), mkNumber(Type, Bound)}});
+  Term Test = intern({Operator, Sort::boolean(), {Sum.toTerm(Type), mkRational(Type, Bound)}});
   return Flips && !IsEquation ? mkNot(Test) : Test;
 }
 
 Rewrite rewriteProduct(const Application &A) {
   if (A[1].isConstant()) {
     LinearSum Sum = LinearSum::of(A[0]);
-    Sum.scale(A[1].rational());
+    Sum.scale(numberOf(A[1]));
     return ifChanged(Rule::LinearMultiple, A, Sum.toTerm(A.Type));
   }
   return {};
@@ -52,12 +52,12 @@ Rewrite rewriteProduct(const Application &A) {
 Rewrite rewriteQuotient(const Application &A) {
   if (!A[1].isConstant())
     return {};
-  const mpq_class &Divisor = A[1].rational();
+  Rational Divisor = numberOf(A[1]);
   bool IsQuotient = A.Operator == Op::Div;
   if (Divisor == 0)
     return {Rule::NumberDividedByZero, IsQuotient ? A[1] : A[0]};
   if (A.Type == Sort::real())
-    return {Rule::RealQuotient, mkMul(A[0], mkNumber(A.Type, 1 / Divisor))};
+    return {Rule::RealQuotient, mkMul(A[0], mkRational(A.Type, 1 / Divisor))};
   if (Divisor < 0) {
     Term Result = mkApply(A.Operator, A.Type, {A[0], mkNeg(A[1])});
     return {Rule::NegativeDivisor, IsQuotient ? mkNeg(Result) : Result};
@@ -65,11 +65,11 @@ Rewrite rewriteQuotient(const Application &A) {
   // The dividend is Divisor * Whole + Rest.
   LinearSum Sum = LinearSum::of(A[0]), Whole, Rest;
   for (const auto &[Atom, Coefficient] : Sum.Summands)
-    if (mpq_class Ratio = Coefficient / Divisor; Ratio.get_den() == 1)
+    if (Rational Ratio = Coefficient / Divisor; Ratio.isInteger())
       Whole.Summands.push_back({Atom, Ratio});
     else
       Rest.Summands.push_back({Atom, Coefficient});
-  Whole.Constant = floorOf(Sum.Constant / Divisor);
+  Whole.Constant = (Sum.Constant / Divisor).floor();
   Rest.Constant = Sum.Constant - Whole.Constant * Divisor;
   if (Whole == LinearSum())
     return {};

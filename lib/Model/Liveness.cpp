@@ -1,4 +1,5 @@
 #include "vouch/Model/Liveness.h"
+#include "vouch/Model/SystemRun.h"
 #include "vouch/Term/Build.h"
 
 namespace vouch {
@@ -32,7 +33,8 @@ MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds) {
   for (const auto &[Check, Conditions] : Monitor.Conditions) {
     std::vector<Term> HadHeld, HasHeld;
     for (Term Condition : Conditions)
-      HasHeld.push_back(mkOr(HadHeld.emplace_back(Monitor.addVariable(Sort::boolean())), Condition));
+      HasHeld.push_back(
+          mkOr(HadHeld.emplace_back(Monitor.addVariable(Sort::boolean())), Condition));
     Term RoundEnds = mkAnd(HasHeld);
     for (auto [Flag, Now] : llvm::zip_equal(HadHeld, HasHeld))
       Monitor.setNext(Flag, mkAnd(Now, mkNot(RoundEnds)));
@@ -74,18 +76,36 @@ std::optional<MonitoredSystem> monitorLassos(const TransitionSystem &System) {
   return std::move(Monitor.Result);
 }
 
-Trace asLasso(const MonitoredSystem &Monitored, Trace Failure) {
-  // The last step only observes that the loop is closed.
-  Failure.Steps.pop_back();
-  for (auto [Number, Step] : llvm::enumerate(Failure.Steps)) {
-    auto Saves = std::ranges::find(Step, Monitored.Variables.front(), &Assignment::Variable);
-    if (Saves == Step.end())
-      continue;
-    if (Saves->Value.isTrue() && !Failure.LoopStart)
-      Failure.LoopStart = Number;
-    Step.erase(Saves);
+std::optional<Trace> findLasso(const TransitionSystem &System, Trace Run) {
+  llvm::DenseSet<Term> Inputs(llvm::from_range, System.Inputs);
+  SystemRun Replay(System, Run.Initial);
+  std::map<std::vector<uint32_t>, size_t> FirstVisits;
+  auto Visit = [&](size_t Steps) {
+    auto Ids = llvm::map_range(Replay.state(), [](Term Value) { return Value.id(); });
+    return FirstVisits.try_emplace({Ids.begin(), Ids.end()}, Steps).first->second;
+  };
+  Visit(0);
+  // For each recurrence, how many steps there were when it last held.
+  std::vector<size_t> LastHeld(System.Recurrences.size());
+  for (size_t Steps = 1; Steps <= Run.Steps.size(); ++Steps) {
+    Trace::Step &Step = Run.Steps[Steps - 1];
+    std::erase_if(Step, [&](const Assignment &Each) { return !Inputs.contains(Each.Variable); });
+    Replay.beginStep(Step);
+    size_t AllHeldWithin = Steps;
+    for (auto [Recurrence, Last] : llvm::zip_equal(System.Recurrences, LastHeld)) {
+      if (Recurrence.Check != Run.Check)
+        continue;
+      Last = Replay.holds(Recurrence.Condition) ? Steps : Last;
+      AllHeldWithin = std::min(AllHeldWithin, Last);
+    }
+    Replay.finishStep();
+    if (size_t Start = Visit(Steps); Start < AllHeldWithin && Replay.isPossible()) {
+      Run.Steps.resize(Steps);
+      Run.LoopStart = Start;
+      return Run;
+    }
   }
-  return Failure;
+  return std::nullopt;
 }
 
 } // namespace vouch

@@ -20,7 +20,8 @@ MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds);
 /// only if there are finitely many states, so there is no monitor for other systems.
 std::optional<MonitoredSystem> monitorLassos(const TransitionSystem &System);
 
-/// The lasso behind a failure of the monitor from `monitorLassos`.
-Trace asLasso(const MonitoredSystem &Monitored, Trace Failure);
+/// The first lasso within \p Run, a trace of \p System with either monitor, that violates its
+/// check. A failure of the monitor of lassos always has one, and many rounds often do.
+std::optional<Trace> findLasso(const TransitionSystem &System, Trace Run);
 
 } // namespace vouch

@@ -75,6 +75,13 @@ Word CircuitOracle::encoded(const pdr::Cube &States, bool Negate) const {
   return Literals;
 }
 
+Word CircuitOracle::encodedNext(const pdr::Cube &States) const {
+  Word Literals;
+  for (Literal Atom : States.Literals)
+    Literals.push_back(next(Atom));
+  return Literals;
+}
+
 void CircuitOracle::exclude(const pdr::Cube &States, unsigned First, unsigned Last) {
   ++LemmaClock;
   for (Literal Atom : States.Literals)
@@ -121,18 +128,15 @@ Satisfiability CircuitOracle::findPredecessor(unsigned Frame, const pdr::Cube &S
                                               bool FromOutside) {
   Asked = &solverOf(Frame);
   Target = States;
-  Word Assumptions;
-  for (Literal Atom : States.Literals)
-    Assumptions.push_back(next(Atom));
-  return Asked->solve(Assumptions, FromOutside ? encoded(States, /*Negate=*/true) : Word(), Limit);
+  return Asked->solve(encodedNext(States), FromOutside ? encoded(States, /*Negate=*/true) : Word(),
+                      Limit);
 }
 
 void CircuitOracle::focus(unsigned Frame, const pdr::Cube *States) {
   if (!States)
     return solverOf(Frame).unfocus();
   Word Roots = encoded(*States, false);
-  for (Literal Atom : States->Literals)
-    Roots.push_back(next(Atom));
+  Roots.append(encodedNext(*States));
   solverOf(Frame).focus(Roots);
 }
 
@@ -147,7 +151,8 @@ pdr::Cube CircuitOracle::core() {
   pdr::Cube Part = Collect([](Literal) { return false; });
   if (!meetsInitial(Part))
     return Part;
-  auto Guard = llvm::find_if(Target->Literals, [&](Literal Atom) { return contradictsReset(Atom); });
+  auto Guard =
+      llvm::find_if(Target->Literals, [&](Literal Atom) { return contradictsReset(Atom); });
   if (Guard != Target->Literals.end())
     return Collect([&](Literal Atom) { return Atom == *Guard; });
   [[maybe_unused]] bool IsInitial = meetsInitial(*Target);
@@ -209,6 +214,37 @@ pdr::Predecessor CircuitOracle::lift() {
 
 Satisfiability CircuitOracle::confirm(llvm::ArrayRef<const pdr::Predecessor *> Path) {
   return Abstraction ? Abstraction->refine(Path.size(), Limit) : Satisfiability::Sat;
+}
+
+/// Starts with no lemma, and takes the shortest one that excludes each state that is in the way.
+std::vector<const pdr::Cube *>
+CircuitOracle::essentialLemmas(std::vector<const pdr::Cube *> Invariant) {
+  PhaseTimer Timer("pdr.trimming");
+  Frames.clear();
+  Asked = &(Inductive.Sat = Encoding.Solver);
+  Asked->unfocus();
+  for (Literal Constraint : Circuit.Constraints)
+    Asked->constrain(Encoding[Constraint]);
+  for (const pdr::Cube *States : Invariant)
+    Asked->keepInDomain(encoded(*States, false));
+  std::ranges::stable_sort(Invariant, {}, [](const pdr::Cube *A) { return A->Literals.size(); });
+
+  std::vector<const pdr::Cube *> Essential;
+  auto Support = [&](WordRef Assumptions) {
+    while (Asked->solve(Assumptions, {}, {}) == Satisfiability::Sat) {
+      auto Found = llvm::find_if(Invariant, [&](const pdr::Cube *States) {
+        return llvm::all_of(States->Literals, [&](Literal Atom) { return foundStateHas(0, Atom); });
+      });
+      assert(Found != Invariant.end() && "the invariant is inductive and has no bad state");
+      Asked->addLemma(encoded(**Found, /*Negate=*/true));
+      Essential.push_back(*Found);
+      Invariant.erase(Found);
+    }
+  };
+  Support(Encoding[Circuit.Bad]);
+  for (size_t Index = 0; Index < Essential.size() && !Invariant.empty(); ++Index)
+    Support(encodedNext(*Essential[Index]));
+  return Essential;
 }
 
 Execution CircuitOracle::execution(llvm::ArrayRef<const pdr::Predecessor *> Path) {

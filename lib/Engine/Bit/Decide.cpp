@@ -35,7 +35,7 @@ public:
   bool isActive() const { return Searches.has_value(); }
   double secondsWorked() const { return Earlier + Searches->secondsWorked(); }
 
-  std::optional<Safe> takeTurn(const Budget &Limit) {
+  std::optional<Verdict> takeTurn(const Budget &Limit) {
     std::optional<Verdict> Answer = Searches->takeTurn(Limit);
     if (!Answer)
       return std::nullopt;
@@ -45,7 +45,12 @@ public:
     }
     Earlier = secondsWorked();
     Searches.reset();
-    if (std::holds_alternative<Unsafe>(*Answer) && Rounds < MostRounds)
+    auto *Failed = std::get_if<Unsafe>(&*Answer);
+    if (!Failed)
+      return std::nullopt;
+    if (std::optional<Trace> Lasso = findLasso(System, std::move(Failed->Counterexample)))
+      return Unsafe{std::move(*Lasso)};
+    if (Rounds < MostRounds)
       begin(2 * Rounds + 1);
     return std::nullopt;
   }
@@ -65,7 +70,8 @@ private:
   double Earlier = 0;
 };
 
-/// The search for lassos can answer either way. Counting rounds only proves, but often sooner.
+/// The search for lassos can answer either way. Counting rounds often proves sooner, and
+/// sometimes runs into a lasso.
 Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &Plan,
                        const Budget &Limit) {
   std::optional<MonitoredSystem> Monitored = monitorLassos(System);
@@ -75,14 +81,17 @@ Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &
   RoundCounting Counting(System, Plan);
   while (!Limit.isSpent()) {
     if (Counting.isActive() && Counting.secondsWorked() < Lassos.secondsWorked()) {
-      if (std::optional<Safe> Proved = Counting.takeTurn(Limit))
-        return std::move(*Proved);
+      if (std::optional<Verdict> Answer = Counting.takeTurn(Limit))
+        return std::move(*Answer);
     } else if (std::optional<Verdict> Answer = Lassos.takeTurn(Limit)) {
       if (auto *Proved = std::get_if<Safe>(&*Answer))
         Proved->Proof->Monitor = {std::nullopt, Monitored->Variables};
-      if (auto *Failed = std::get_if<Unsafe>(&*Answer))
-        Failed->Counterexample = asLasso(*Monitored, std::move(Failed->Counterexample));
-      return std::move(*Answer);
+      auto *Failed = std::get_if<Unsafe>(&*Answer);
+      if (!Failed)
+        return std::move(*Answer);
+      if (std::optional<Trace> Lasso = findLasso(System, std::move(Failed->Counterexample)))
+        return Unsafe{std::move(*Lasso)};
+      return Unknown{"the arrays at the two ends of a loop could not be compared"};
     }
   }
   return Unknown{"timeout"};

@@ -201,7 +201,7 @@ void Simplifier::eliminateGates() {
 
 } // namespace
 
-GateEncoding::GateEncoding(const Aig &Graph, WordRef Roots) : Nodes(1), Variables(Graph.size()) {
+GateEncoding::GateEncoding(const Aig &Graph, WordRef Roots) : Variables(Graph.size()), Nodes(2) {
   PhaseTimer Timer("gates.encoding");
   Simplifier Simplified(Graph, Roots);
   Simplified.eliminateGates();

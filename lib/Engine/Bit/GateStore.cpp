@@ -32,6 +32,11 @@ Literal GateSolver::addGate(llvm::ArrayRef<uint32_t> Operands) {
 
 void GateSolver::addRestriction(WordRef Literals, Kind Type) {
   addClause(Literals, Type);
+  keepInDomain(Literals);
+}
+
+void GateSolver::keepInDomain(WordRef Literals) {
+  endQuery();
   if (llvm::all_of(Literals, [&](Literal Signal) { return InDomain[Signal.node()] == Always; }))
     return;
   IsFocused = false;

@@ -63,9 +63,10 @@ public:
       return Oracle.execution(Core.counterexample());
     SignalTerms TermOf(Circuit);
     std::vector<Term> Lemmas;
-    for (const pdr::Cube *States : Core.invariant())
+    for (const pdr::Cube *States : Oracle.essentialLemmas(Core.invariant()))
       Lemmas.push_back(mkNot(TermOf.conjunction(States->Literals)));
-    counter("pdr.invariant-lemmas") = Lemmas.size();
+    counter("pdr.invariant-lemmas") = Core.invariant().size();
+    counter("pdr.essential-lemmas") = Lemmas.size();
     return Proof{mkAnd(Lemmas)};
   }
 

@@ -1,7 +1,7 @@
 #include "vouch/Circuit/BitBlaster.h"
 #include "vouch/Engine/Bit/Lowering.h"
+#include "vouch/Model/SystemRun.h"
 #include "vouch/Term/Build.h"
-#include "vouch/Term/Evaluate.h"
 
 namespace vouch::bit {
 
@@ -39,34 +39,18 @@ std::optional<Trace> raise(const TransitionSystem &System, const Machine &Circui
 
   Trace Result;
   Result.Initial = assemble(Circuit, Run.Initial, Arbitrary);
-  for (WordRef Step : Run.Steps)
-    Result.Steps.push_back(assemble(Circuit, Step, Inputs));
-
-  TermMap Known;
-  auto EvaluatorWith = [&](llvm::ArrayRef<Assignment> Given) {
-    for (auto [Variable, Value] : Given)
-      Known[Variable] = Value;
-    return Evaluator(
-        [Values = std::exchange(Known, TermMap())](Term T) { return Values.lookup(T); });
-  };
-  Evaluator Before = EvaluatorWith(Result.Initial);
-  if (!Before(System.InitialConstraint).isTrue())
-    return std::nullopt;
-  for (const TransitionSystem::State &State : System.States)
-    Known[State.Variable] = Before(State.Initial ? State.Initial : State.Variable);
-  for (size_t Step = 0; Step < Result.Steps.size(); ++Step) {
-    Evaluator During = EvaluatorWith(Result.Steps[Step]);
+  SystemRun Replay(System, Result.Initial);
+  for (WordRef Step : Run.Steps) {
+    if (!Replay.isPossible())
+      break;
+    Replay.beginStep(Result.Steps.emplace_back(assemble(Circuit, Step, Inputs)));
     for (auto [Check, Condition] : System.Failures) {
-      if (During(Condition).isTrue()) {
+      if (Replay.holds(Condition)) {
         Result.Check = Check;
-        Result.Steps.resize(Step + 1);
         return Result;
       }
     }
-    if (!During(System.Constraint).isTrue())
-      break;
-    for (const TransitionSystem::State &State : System.States)
-      Known[State.Variable] = During(State.Next);
+    Replay.finishStep();
   }
   return std::nullopt;
 }

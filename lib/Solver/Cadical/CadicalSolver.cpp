@@ -113,6 +113,7 @@ void CadicalSolver::checkModel() {
         Model->justify(T);
     }
   } while (Arrays.instantiateEqualities(*Model) && Model->lemmas().empty());
+  Products.finishRound(*Model);
 }
 
 Satisfiability CadicalSolver::check(llvm::ArrayRef<Term> Formulas, const Budget &Limit) {

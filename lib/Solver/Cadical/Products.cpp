@@ -92,24 +92,42 @@ void ProductTheory::addCongruences(Term Product, Candidate &Model) {
   }
 }
 
+void ProductTheory::build(Term Product, Candidate &Model) {
+  ++counter("solver.products-built");
+  ++BuiltCount;
+  Stages[Product] = Stage::Built;
+  Model.define(Product, Model.Blaster.blastOperator(Product));
+}
+
 void ProductTheory::check(Term Product, Candidate &Model) {
   Model.justify(Product);
-  auto [Entry, IsNew] = Mistakes.try_emplace(Product);
+  auto [Entry, IsNew] = Stages.try_emplace(Product, Stage::Open);
   if (IsNew)
     Seen.push_back(Product);
-  size_t Before = Model.lemmas().size();
-  if (Entry->second < 2)
-    addCongruences(Product, Model);
-  Term Right = rebuild(Product, {Model.constant(Product[0]), Model.constant(Product[1])});
-  if (Right == Model.constant(Product) && Model.lemmas().size() == Before)
+  Stage &Reached = Entry->second;
+  if (Reached == Stage::Built)
     return;
-  if (Entry->second++ == 0) {
+  size_t Before = Model.lemmas().size();
+  addCongruences(Product, Model);
+  Term Right = rebuild(Product, {Model.constant(Product[0]), Model.constant(Product[1])});
+  bool IsWrong = Right != Model.constant(Product) || Model.lemmas().size() > Before;
+  if (IsWrong && Reached == Stage::Open) {
+    Reached = Stage::HasFacts;
     addCheapFacts(Product, Model);
-    if (Model.lemmas().size() > Before)
-      return;
+    IsWrong = Model.lemmas().size() == Before;
   }
-  ++counter("solver.products-built");
-  Model.define(Product, Model.Blaster.blastOperator(Product));
+  (IsWrong ? Wrong : Spared).push_back(Product);
+}
+
+void ProductTheory::finishRound(Candidate &Model) {
+  // A solver dodges each new circuit through a product that is still open. Building as many others
+  // as there are already keeps those rounds logarithmic.
+  if (!Wrong.empty())
+    llvm::append_range(Wrong, llvm::ArrayRef(Spared).take_front(BuiltCount));
+  for (Term Product : Wrong)
+    build(Product, Model);
+  Wrong.clear();
+  Spared.clear();
 }
 
 } // namespace vouch

@@ -11,11 +11,18 @@ public:
 
   /// \p Product is relevant and was left open.
   void check(Term Product, Candidate &Model);
+  void finishRound(Candidate &Model);
 
 private:
+  enum class Stage : uint8_t { Open, HasFacts, Built };
+
+  void build(Term Product, Candidate &Model);
   void addCongruences(Term Product, Candidate &Model);
 
-  llvm::DenseMap<Term, unsigned> Mistakes;
+  llvm::DenseMap<Term, Stage> Stages;
+  size_t BuiltCount = 0;
+  /// This round's relevant products without a circuit: those that need it now, and the others.
+  std::vector<Term> Wrong, Spared;
   /// The products that have been relevant, in order.
   std::vector<Term> Seen;
 };

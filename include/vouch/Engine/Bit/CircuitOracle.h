@@ -19,7 +19,8 @@ public:
   void tidy(const pdr::Frames &Current) override;
   bool meetsInitial(const pdr::Cube &States) override;
   Satisfiability findBad(unsigned Frame) override;
-  Satisfiability findPredecessor(unsigned Frame, const pdr::Cube &Target, bool FromOutside) override;
+  Satisfiability findPredecessor(unsigned Frame, const pdr::Cube &Target,
+                                 bool FromOutside) override;
   pdr::Predecessor lift() override;
   bool foundStateHas(uint32_t, Literal Atom) override { return Asked->isTrue(Encoding[Atom]); }
   bool foundStateNeeds(uint32_t, Literal Atom) override {
@@ -29,6 +30,9 @@ public:
   void focus(unsigned Frame, const pdr::Cube *States) override;
   Satisfiability confirm(llvm::ArrayRef<const pdr::Predecessor *> Path) override;
 
+  /// Those of an invariant's lemmas that exclude the bad states or support one that does. This
+  /// ends the search.
+  std::vector<const pdr::Cube *> essentialLemmas(std::vector<const pdr::Cube *> Invariant);
   /// The execution along a confirmed path.
   Execution execution(llvm::ArrayRef<const pdr::Predecessor *> Path);
 
@@ -48,10 +52,13 @@ private:
 
   GateEncoding encode(bool WithInternalSignals);
   void addInternalSignals(Aig &Graph, Word &Roots);
-  GateSolver &solverOf(unsigned Frame) { return (Frame == pdr::Forever ? Inductive : Frames[Frame]).Sat; }
+  GateSolver &solverOf(unsigned Frame) {
+    return (Frame == pdr::Forever ? Inductive : Frames[Frame]).Sat;
+  }
   Literal next(Literal Atom) const { return Encoding[Atoms[Atom.node()].Next ^ Atom.isNegated()]; }
   bool contradictsReset(Literal Atom) const { return Atoms[Atom.node()].Reset == Atom.isNegated(); }
   Word encoded(const pdr::Cube &States, bool Negate) const;
+  Word encodedNext(const pdr::Cube &States) const;
   Word escapeClause() const;
 
   const Machine &Circuit;

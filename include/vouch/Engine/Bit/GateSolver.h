@@ -25,6 +25,8 @@ public:
   void addLemma(WordRef Clause) { addRestriction(Clause, Kind::Lemma); }
   void forgetLemmas();
 
+  /// Makes every query assign the cones of \p Literals.
+  void keepInDomain(WordRef Literals);
   /// Fixes the domain for the coming queries, whose literals must lie in the cones of \p Roots.
   /// It lasts until `unfocus` or the next constraint.
   void focus(WordRef Roots);
@@ -137,7 +139,8 @@ private:
   /// The first `PermanentCount` variables are the cones of the constraints.
   std::vector<uint32_t> Domain;
   size_t PermanentCount = 0;
-  /// Assumed in a query that has a temporary clause. Whatever rests on that clause has its negation.
+  /// Assumed in a query that has a temporary clause. Whatever rests on that clause has its
+  /// negation.
   Literal Activation;
   bool IsFocused = false, IsOrderFilled = false, IsInconsistent = false;
 };

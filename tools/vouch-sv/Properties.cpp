@@ -51,7 +51,7 @@ PropertyReader::Tree PropertyReader::readCondition(const SyntaxNode &Expression,
     return false;
   });
   Read.merge(namesIn(Expression));
-  return field("|(" + Text.print(Expression, Arguments) + ")", 1);
+  return field("!(!(" + Text.print(Expression, Arguments) + "))", 1);
 }
 
 PropertyReader::Tree PropertyReader::count(const SyntaxNode &Expression,

@@ -135,6 +135,17 @@ Expected<Netlist> readCircuit(const SubjectOptions &Options, std::vector<Note> &
   return readAiger(Path, Contents, Options.Circuit.LtlFormulas.empty());
 }
 
+/// A part without a model does no harm as long as nothing that is checked can depend on it.
+Error checkModelled(const Netlist &Circuit) {
+  if (Circuit.Unmodelled.empty())
+    return Error::success();
+  BitVector Cone = Circuit.coneOf(Circuit.conditions());
+  for (const auto &[Input, Reason] : Circuit.Unmodelled)
+    if (Cone.test(Input.node()))
+      return inconclusive(Reason);
+  return Error::success();
+}
+
 /// Checks that agree in everything would become one, and a trace finds its property by name.
 void makeNamesDistinct(std::vector<Property> &Properties) {
   std::map<std::pair<CheckKind, std::string>, unsigned> Uses;
@@ -168,6 +179,8 @@ Expected<std::unique_ptr<Subject>> loadHardware(const SubjectOptions &Options) {
   auto IsCertifiable = [](const Property &Each) { return Each.WitnessName.starts_with('b'); };
   if (!Options.Circuit.CertificateFile.empty() && !all_of(Circuit->Properties, IsCertifiable))
     return inputError({Path}, "--certificate covers bad states, not justice properties or --ltl");
+  if (Error Failure = checkModelled(*Circuit))
+    return Failure;
   makeNamesDistinct(Circuit->Properties);
   Circuit->deferInitialValues();
   PhaseTimer Timer("circuit.lower");

@@ -98,12 +98,10 @@ private:
 
   /// Leaves out the gates that feed no register, output, constraint or property.
   void emitLogic() {
-    std::vector<Signal> Roots = Circuit.Constraints;
-    append_range(Roots, Circuit.Fairness);
+    std::vector<Signal> Roots = Circuit.conditions();
     for (const Register &Each : Circuit.Registers)
       Roots.push_back(Each.Next);
-    for (const Property &Each : Circuit.Properties)
-      append_range(Roots, Each.Conditions);
+
     for (const Wire &Each : Circuit.Wires)
       if (Each.Kind == Wire::Role::Output)
         Roots.push_back(Each.Value);

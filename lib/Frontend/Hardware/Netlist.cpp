@@ -169,6 +169,14 @@ void Netlist::deferInitialValues() {
   }
 }
 
+std::vector<Signal> Netlist::conditions() const {
+  std::vector<Signal> All = Constraints;
+  append_range(All, Fairness);
+  for (const Property &Each : Properties)
+    append_range(All, Each.Conditions);
+  return All;
+}
+
 BitVector Netlist::coneOf(ArrayRef<Signal> Roots) const {
   BitVector Cone(Nodes.size());
   std::vector<Signal> Pending(Roots.begin(), Roots.end());

@@ -146,6 +146,8 @@ public:
   std::vector<Signal> Constraints;
   std::vector<Signal> Fairness;
   std::vector<Property> Properties;
+  /// Inputs that stand for something without a model, each with a sentence that says what.
+  std::vector<std::pair<Signal, std::string>> Unmodelled;
 
   /// How many inputs, registers and constraints an AIGER or BTOR2 file gave. They come first.
   struct {
@@ -196,6 +198,8 @@ public:
   std::optional<std::vector<NodeId>> initialOrder() const;
   /// Makes sure that `initialOrder` exists, by turning initial values into constraints.
   void deferInitialValues();
+  /// The constraints, the fairness conditions and the conditions of every property.
+  std::vector<Signal> conditions() const;
   /// The nodes that can affect \p Roots, in this cycle or a later one.
   llvm::BitVector coneOf(llvm::ArrayRef<Signal> Roots) const;
 

@@ -59,7 +59,6 @@ public:
       Each.finish();
     addWires();
     addProbes();
-    Result.Unmodelled = std::move(Values.Unmodelled);
     return std::move(Result);
   }
 

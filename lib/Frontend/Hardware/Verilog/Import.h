@@ -21,8 +21,6 @@ struct Imported {
   /// In order of the assertions.
   std::vector<Probe> Probes;
   size_t Instances = 0;
-  /// Inputs that stand for something without a model, and what that is.
-  std::vector<std::pair<Signal, std::string>> Unmodelled;
 };
 
 /// Without \p Multiclock every clock ticks once a step. With it, a clock is a signal like any

@@ -69,7 +69,7 @@ Signal Nets::initialValue(ArrayRef<Bit> Value, const std::string &Name) {
 }
 
 Signal Nets::unmodelled(unsigned Width, std::string Reason) {
-  return Unmodelled.emplace_back(unknown(Width), std::move(Reason)).first;
+  return Circuit.Unmodelled.emplace_back(unknown(Width), std::move(Reason)).first;
 }
 
 Signal Nets::edge(Bit Clock, bool Level) {

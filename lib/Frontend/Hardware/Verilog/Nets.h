@@ -33,7 +33,6 @@ public:
   Signal sample(Signal S);
 
   Netlist &Circuit;
-  std::vector<std::pair<Signal, std::string>> Unmodelled;
 
 private:
   struct Source {

@@ -59,8 +59,6 @@ public:
         return Failure;
     if (Error Failure = addAssertions(Design, Source, HasReset))
       return Failure;
-    if (Error Failure = checkModelled(Design))
-      return Failure;
     Warnings = std::move(Source.Warnings);
     return std::move(Design.Circuit);
   }
@@ -146,20 +144,6 @@ private:
     if (!Source.Breaches.empty())
       return inputError(Source.Breaches.front().Position, Source.Breaches.front().Text);
     return inconclusive("Yosys cannot read the design: " + Reason);
-  }
-
-  /// A part without a model does no harm as long as nothing that is checked can depend on it.
-  Error checkModelled(const Imported &Design) const {
-    const Netlist &Circuit = Design.Circuit;
-    std::vector<Signal> Roots = Circuit.Constraints;
-    append_range(Roots, Circuit.Fairness);
-    for (const Property &Each : Circuit.Properties)
-      append_range(Roots, Each.Conditions);
-    BitVector Cone = Circuit.coneOf(Roots);
-    for (const auto &[Input, Reason] : Design.Unmodelled)
-      if (Cone.test(Input.node()) || !Options.Circuit.LtlFormulas.empty())
-        return inconclusive(Reason);
-    return Error::success();
   }
 
   const SubjectOptions &Options;

@@ -49,6 +49,8 @@ bool Team::lowerSystem() {
 
 void Team::setMachine(std::shared_ptr<const Machine> Next) {
   Circuit = std::move(Next);
+  if (Sweeps[SweepsDone] != Merging::Signals)
+    WithAllAssertions = Circuit;
   counter("circuit.latches") = Circuit->Latches.size();
   counter("circuit.gates") = Circuit->Graph.size() - Circuit->leafCount();
 }
@@ -75,7 +77,7 @@ std::unique_ptr<Search> Team::makeSearch(const Role &Part) {
   case Method::Bmc:
     return makeBmc(*Circuit);
   case Method::Induction:
-    return makeInduction(*Circuit, SafeSteps);
+    return makeInduction(*WithAllAssertions, SafeSteps);
   case Method::Interpolation:
     return makeInterpolation(*Circuit);
   case Method::Simulation:
@@ -104,10 +106,11 @@ void Team::merge(const Budget &Turn) {
 }
 
 Finding Team::search(Member &Chosen, const Budget &Turn) {
-  if (!Chosen.Work || (Chosen.Circuit != Circuit && (Chosen.Seconds < NegligibleSeconds ||
-                                                     isMuchSmaller(*Circuit, *Chosen.Circuit)))) {
+  const auto &Best = Chosen.Part.Kind == Method::Induction ? WithAllAssertions : Circuit;
+  if (!Chosen.Work || (Chosen.Circuit != Best && (Chosen.Seconds < NegligibleSeconds ||
+                                                  isMuchSmaller(*Best, *Chosen.Circuit)))) {
     Chosen.Work = makeSearch(Chosen.Part);
-    Chosen.Circuit = Circuit;
+    Chosen.Circuit = Best;
   }
   Finding Found = Chosen.Work->run(Turn);
   SafeSteps = std::max(SafeSteps, Chosen.Work->safeSteps());

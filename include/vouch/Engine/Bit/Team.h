@@ -63,6 +63,9 @@ private:
   std::optional<uint64_t> SmallestAbstracted;
   /// The smallest so far.
   std::shared_ptr<const Machine> Circuit;
+  /// The machine before signals are merged. That merging folds away the assertions that it can
+  /// prove, and induction needs them as hypotheses for the others.
+  std::shared_ptr<const Machine> WithAllAssertions;
   std::vector<Member> Members;
   std::unique_ptr<Sweeper> Sweep;
   size_t SweepsDone = 0;

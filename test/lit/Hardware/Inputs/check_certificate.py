@@ -32,7 +32,9 @@ class Frame:
     def __init__(self, circuit: aiger.Circuit, shared: dict[int, int]) -> None:
         self.circuit = circuit
         self.values = {0: -TRUE}
-        self.values.update({lit & ~1: -value if lit & 1 else value for lit, value in shared.items()})
+        self.values.update(
+            {lit & ~1: -value if lit & 1 else value for lit, value in shared.items()}
+        )
         given = set(self.values)
         for gate, operands in circuit.gates.items():
             if gate not in given:

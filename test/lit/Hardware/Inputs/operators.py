@@ -101,7 +101,9 @@ bit, word = line("sort bitvec 1"), line("sort bitvec", WIDTH)
 inputs = [line("input", word, "a"), line("input", word, "b")]
 constants = [line("constd", word, signed(value)) for value in range(SIZE)]
 tests = [[line("eq", bit, each, constant) for constant in constants] for each in inputs]
-cases = {(a, b): line("and", bit, tests[0][a], tests[1][b]) for a in range(SIZE) for b in range(SIZE)}
+cases = {
+    (a, b): line("and", bit, tests[0][a], tests[1][b]) for a in range(SIZE) for b in range(SIZE)
+}
 for table, result_width in [(WORDS, WIDTH), (BITS, 1)]:
     for operator, function in table.items():
         check(operator, result_width, function)

@@ -1,0 +1,57 @@
+#include "RandomCfa.h"
+#include "vouch/Engine/Engine.h"
+#include "vouch/Evidence/CheckCertificate.h"
+#include "vouch/Model/Execute.h"
+#include "vouch/Model/Slice.h"
+#include <gtest/gtest.h>
+
+using namespace vouch;
+
+namespace {
+
+struct Tally {
+  unsigned Safe = 0, Unsafe = 0;
+};
+
+/// Every verdict must be the true one, and its evidence must pass its check.
+Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Seconds) {
+  Tally Decided;
+  for (unsigned Seed = 0; Seed < 200; ++Seed) {
+    SCOPED_TRACE(Seed);
+    test::RandomCfa Made(Seed, Seed % 2);
+    Cfa Sliced = slice(Made.cfa(), [](CheckId) { return true; });
+    Problem Task(Sliced, SolverKind::Auto);
+    Verdict Result = Run(Task, Budget().slice(Seconds));
+    if (const auto *Bug = std::get_if<Unsafe>(&Result)) {
+      ++Decided.Unsafe;
+      EXPECT_TRUE(Made.canFail());
+      EXPECT_EQ(llvm::toString(execute(Made.cfa(), Bug->Counterexample)), "");
+    } else if (const auto *Proved = std::get_if<Safe>(&Result)) {
+      ++Decided.Safe;
+      EXPECT_FALSE(Made.canFail());
+      if (Proved->Proof)
+        EXPECT_EQ(llvm::toString(checkCertificate(Task.view()->system(), *Proved->Proof, SolverKind::Auto, Budget())), "");
+    }
+  }
+  return Decided;
+}
+
+TEST(CfaEngines, BmcAgreesWithSearch) {
+  Tally Decided = compareWithSearch(runBmc, 0.02);
+  EXPECT_GT(Decided.Safe, 20U);
+  EXPECT_GT(Decided.Unsafe, 20U);
+}
+
+TEST(CfaEngines, KInductionAgreesWithSearch) {
+  Tally Decided = compareWithSearch(runKInduction, 0.02);
+  EXPECT_GT(Decided.Safe, 20U);
+  EXPECT_GT(Decided.Unsafe, 20U);
+}
+
+TEST(CfaEngines, GuessedInvariantsAgreeWithSearch) {
+  Tally Decided = compareWithSearch(runInvariants, 0.02);
+  EXPECT_GT(Decided.Safe, 20U);
+  EXPECT_EQ(Decided.Unsafe, 0U);
+}
+
+} // namespace

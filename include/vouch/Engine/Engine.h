@@ -56,4 +56,7 @@ Verdict runBmc(Problem &Task, const Budget &Limit);
 /// k-induction on the transition system, strengthened with intervals.
 Verdict runKInduction(Problem &Task, const Budget &Limit);
 
+/// Abstract interpretation, and then Houdini over guessed invariants. It finds no bugs.
+Verdict runInvariants(Problem &Task, const Budget &Limit);
+
 } // namespace vouch

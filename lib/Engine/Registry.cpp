@@ -16,11 +16,13 @@ bool isControlProgram(const Shape &S) {
 constexpr Strategy Strategies[] = {
     {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
     {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) || S.HasArrays ? 6U : 0U; }},
+    {"invariants", runInvariants, [](const Shape &S) { return S.IsProvable ? 4U : 0U; }},
     {"kind", runKInduction,
      [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
     {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
     {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; }},
+    {"invariants", runInvariants, [](const Shape &S) { return S.IsProvable ? 4U : 0U; }},
     {"kind", bit::runKInduction,
      [](const Shape &S) { return isHardware(S) && S.Cores > 3 ? 4U : 0U; }},
     {"imc", bit::runInterpolation,

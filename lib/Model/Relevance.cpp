@@ -32,10 +32,14 @@ Relevance::Relevance(const Cfa &Automaton, llvm::function_ref<bool(CheckId)> Wan
         else
           Updates[{&E, Update.Variable}] = Update.Value;
       }
-      if (E.Callee)
-        for (auto [Parameter, Argument] : llvm::zip_equal(
-                 Automaton.Procedures[E.Callee->Callee].Parameters, E.Callee->Arguments))
-          Sources[Parameter].emplace_back(At, Argument);
+      if (!E.Callee)
+        continue;
+      const Procedure &Callee = Automaton.Procedures[E.Callee->Callee];
+      for (auto [Parameter, Argument] : llvm::zip_equal(Callee.Parameters, E.Callee->Arguments))
+        Sources[Parameter].emplace_back(At, Argument);
+      for (auto [Receiver, Result] : llvm::zip_equal(E.Callee->Results, Callee.Results))
+        if (Globals.contains(Receiver))
+          Sources[Receiver].emplace_back(Callee.Exit, Result);
     }
   }
 

@@ -92,12 +92,12 @@ void pruneVariables(Cfa &Automaton) {
           Argument = mkZero(Argument.sort());
     }
   }
-  llvm::erase_if(Automaton.Globals, IsUnused);
+  auto IsIdle = [&](Term Variable) { return IsUnused(Variable) && !Passed.contains(Variable); };
+  llvm::erase_if(Automaton.Globals, IsIdle);
   for (Procedure &P : Automaton.Procedures) {
     Passed.insert_range(P.Parameters);
     Passed.insert_range(P.Results);
-    llvm::erase_if(P.Locals,
-                   [&](Term Local) { return IsUnused(Local) && !Passed.contains(Local); });
+    llvm::erase_if(P.Locals, IsIdle);
   }
 }
 

@@ -27,7 +27,7 @@ public:
   Verdict run() {
     for (uint64_t LastWork = 0;; ++counter("bmc.rounds")) {
       const Unroller::Outcome &Round = unroll();
-      if (std::optional<Verdict> Decided = refute(Round.Failures))
+      if (std::optional<Verdict> Decided = refute(Round.Failures, Round.Cuts.empty()))
         return *Decided;
       std::vector<LocationId> Reached = reachedCuts(Round);
       if (Reached.empty())
@@ -48,13 +48,16 @@ private:
     return Paths.run();
   }
 
-  Satisfiability check(llvm::ArrayRef<Term> Assumptions, double Seconds) {
-    PhaseTimer Timer("bmc.solve");
-    ++counter("bmc.queries");
+  Solver &prover() {
     if (!Prover)
       Prover = makeSolver(Task.solverKind());
-    Budget Slice = Limit.slice(Seconds);
-    Satisfiability Answer = Prover->check(Assumptions, Slice);
+    return *Prover;
+  }
+
+  Satisfiability check(llvm::ArrayRef<Term> Assumptions, const Budget &Slice) {
+    PhaseTimer Timer("bmc.solve");
+    ++counter("bmc.queries");
+    Satisfiability Answer = prover().check(Assumptions, Slice);
     GaveUp = Answer == Satisfiability::Unknown && (!Slice.isSpent() || Limit.isSpent());
     return Answer;
   }
@@ -67,7 +70,7 @@ private:
 
   /// Asks about all new failures at once. If that takes long, asks about each half, earlier ones
   /// first, since a hard proof should not hide an easy bug.
-  std::optional<Verdict> refute(llvm::ArrayRef<Unroller::Failure> All) {
+  std::optional<Verdict> refute(llvm::ArrayRef<Unroller::Failure> All, bool IsLastRound) {
     std::vector<Unroller::Failure> Open;
     for (const Unroller::Failure &F : All) {
       if (F.Condition.isTrue())
@@ -83,7 +86,11 @@ private:
       Term Any = mkFalse();
       for (const Unroller::Failure &F : Group)
         Any = mkOr(Any, F.Condition);
-      switch (check({Group.front().Assumed, Any}, patience())) {
+      // A solver simplifies by what is asserted, but not by what is assumed.
+      if (IsLastRound && Group.size() == Open.size())
+        prover().add(Any);
+      bool IsAlone = Group.size() == 1 && Groups.size() == 1;
+      switch (check({Group.front().Assumed, Any}, IsAlone ? Limit : Limit.slice(patience()))) {
       case Satisfiability::Sat: {
         auto ValueOf = [&](Term T) { return Prover->value(T); };
         return Unsafe{Paths.traceTo(
@@ -117,7 +124,7 @@ private:
       for (LocationId At : Open)
         Any = mkOr(Any, Round.Cuts.at(At).Condition);
       Satisfiability Answer =
-          check({Any}, Reached.empty() ? patience() : patience() / MaxCutQueries);
+          check({Any}, Limit.slice(Reached.empty() ? patience() : patience() / MaxCutQueries));
       if (Answer == Satisfiability::Unsat)
         return Reached;
       if (Answer == Satisfiability::Unknown)

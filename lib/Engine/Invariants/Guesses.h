@@ -3,6 +3,7 @@
 #include "vouch/Model/Cfa.h"
 #include "vouch/Model/Relevance.h"
 #include <llvm/ADT/SetVector.h>
+#include <set>
 
 namespace vouch {
 
@@ -24,7 +25,7 @@ struct Vocabulary {
 
   /// For each location, the comparisons and other atoms in its terms.
   std::vector<std::vector<Term>> Atoms;
-  llvm::SetVector<int64_t> Constants, Moduli;
+  llvm::SetVector<int64_t, std::vector<int64_t>, std::set<int64_t>> Constants, Moduli;
   /// Variables that are compared or extended as unsigned.
   llvm::DenseSet<Term> Unsigned;
 

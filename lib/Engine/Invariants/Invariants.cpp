@@ -123,6 +123,7 @@ private:
     for (auto [At, Here] : llvm::enumerate(Candidates)) {
       size_t Number = First[At];
       Here.remove_if([&](Term Guess) {
+        if (getenv("DBG")) llvm::errs() << At << (Alive[Number] ? " + " : " - ") << Guess << "\n"; //DBG
         if (Alive[Number])
           Proved.Holds[At].push_back(Guess);
         return Alive[Number++];

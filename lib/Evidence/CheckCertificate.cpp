@@ -127,9 +127,11 @@ private:
       if (llvm::Error Failed = Step.prove(Safe, "the invariant allows a failure"))
         return Failed;
     Step.assume(Continues);
-    for (Term Part : After)
+    for (Term Part : After) {
       if (llvm::Error Failed = Step.prove(Part, "a step breaks the invariant"))
         return Failed;
+      Step.assume(Part);
+    }
     return llvm::Error::success();
   }
 
@@ -156,7 +158,8 @@ llvm::Error checkLiveness(const TransitionSystem &System, Certificate Proof, Sol
   const auto &[Rounds, Variables] = *Proof.Monitor;
   std::optional<MonitoredSystem> Monitored =
       Rounds ? monitorRounds(System, *Rounds) : monitorLassos(System);
-  if (!Monitored || !std::ranges::equal(Variables, Monitored->Variables, {}, &Term::sort, &Term::sort))
+  if (!Monitored ||
+      !std::ranges::equal(Variables, Monitored->Variables, {}, &Term::sort, &Term::sort))
     return llvm::createStringError("the monitor does not fit the system");
   Substitution Rename;
   for (auto [Theirs, Ours] : llvm::zip_equal(Variables, Monitored->Variables))
@@ -171,7 +174,7 @@ llvm::Error checkCertificate(const TransitionSystem &System, const Certificate &
                              SolverKind Kind, const Budget &Limit) {
   PhaseTimer Timer("certificate");
   return Proof.Monitor ? checkLiveness(System, Proof, Kind, Limit)
- : Checker(System, Proof, Kind, Limit).run();
+                       : Checker(System, Proof, Kind, Limit).run();
 }
 
 } // namespace vouch

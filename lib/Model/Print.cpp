@@ -30,7 +30,8 @@ public:
     for (Term T : All) {
       if (T.operands().empty() || Uses[T] == 1 || (T.op() == Op::Not && T[0].isVariable()))
         continue;
-      Term Name = mkVariable(T.sort(), "t" + llvm::Twine(&L - Automaton.Locations.data()) + "." + llvm::Twine(Definitions.size() + 1));
+      Term Name = mkVariable(T.sort(), "t" + llvm::Twine(&L - Automaton.Locations.data()) + "." +
+                                           llvm::Twine(Definitions.size() + 1));
       llvm::SmallVector<Term, 3> Operands;
       for (Term Operand : T.operands())
         Operands.push_back(Named(Operand));

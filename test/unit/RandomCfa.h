@@ -42,7 +42,9 @@ public:
       Work.pop_back();
       const Location &L = Automaton.Locations[Now[Count]];
       for (uint64_t Input : {0, 1}) {
-        Evaluator ValueOf([&](Term V) { return V.sort().isBool() ? mkBool(Input) : mkBits(Width, Now[SlotOf(V)]); });
+        Evaluator ValueOf([&](Term V) {
+          return V.sort().isBool() ? mkBool(Input) : mkBits(Width, Now[SlotOf(V)]);
+        });
         if (!L.Failures.empty() && ValueOf(L.Failures[0].Condition).isTrue())
           return true;
         for (const Edge &E : L.Edges) {
@@ -54,7 +56,8 @@ public:
           Next[Count] = E.Target;
           const Procedure &Callee = Automaton.Procedures.back();
           if (E.Callee) {
-            Next[SlotOf(Callee.Parameters[0])] = ValueOf(E.Callee->Arguments[0]).bits().getZExtValue();
+            Next[SlotOf(Callee.Parameters[0])] =
+                ValueOf(E.Callee->Arguments[0]).bits().getZExtValue();
             Next[Count] = Callee.Entry;
             Next[Count + 1] = E.Target;
           } else if (!Callee.Results.empty() && E.Target == Callee.Exit) {
@@ -111,7 +114,8 @@ private:
       if (At == 0) {
         Edge &Start = L.Edges.emplace_back(Edge{.Target = 1, .Guard = mkTrue()});
         for (Term Global : Automaton.Globals)
-          Start.Updates.push_back({Global, below(4) ? constant() : mkIte(Input, mkBits(Width, 1), constant())});
+          Start.Updates.push_back(
+              {Global, below(4) ? constant() : mkIte(Input, mkBits(Width, 1), constant())});
         Automaton.Locations.push_back(L);
         continue;
       }
@@ -123,7 +127,8 @@ private:
         L.Assumption = mkNot(condition(Input));
       Term Guard = condition(Input);
       for (Term Side : {Guard, mkNot(Guard)}) {
-        Edge &E = L.Edges.emplace_back(Edge{.Target = Side == Guard ? At + 1 : P.Entry + 1 + below(Inner), .Guard = Side});
+        Edge &E = L.Edges.emplace_back(
+            Edge{.Target = Side == Guard ? At + 1 : P.Entry + 1 + below(Inner), .Guard = Side});
         for (Term Variable : llvm::concat<Term>(Automaton.Globals, P.Results))
           if (below(3) == 0 || llvm::is_contained(P.Results, Variable))
             E.Updates.push_back({Variable, number(Input)});

@@ -17,12 +17,15 @@ Term replace(Term In, Term From, Term To) { return Substitution({{From, To}})(In
 bool mentions(Term T, Term Part) { return llvm::is_contained(topologicalOrder({T}), Part); }
 
 bool readsArrayAt(Term T, Term Counter) {
-  return llvm::any_of(topologicalOrder({T}), [&](Term Part) { return Part.op() == Op::Select && mentions(Part[1], Counter); });
+  return llvm::any_of(topologicalOrder({T}), [&](Term Part) {
+    return Part.op() == Op::Select && mentions(Part[1], Counter);
+  });
 }
 
 class ArrayGuesser {
 public:
-  ArrayGuesser(const Cfa &Flat, const Relevance &Needed, const Vocabulary &Words) : Flat(Flat), Needed(Needed), Words(Words) {}
+  ArrayGuesser(const Cfa &Flat, const Relevance &Needed, const Vocabulary &Words)
+      : Flat(Flat), Needed(Needed), Words(Words) {}
 
   ArrayGuesses run() {
     findCounters();
@@ -38,7 +41,8 @@ public:
       for (const Property &P : Properties)
         if (At != 0 && isMeaningful(P.Holds, At))
           for (Term Within : rangesAt(At, P.Index))
-            if (Term Guess = mkImplies(Within, P.Holds); !Guess.isConstant() && Into.size() < MaxGuessesPerLocation)
+            if (Term Guess = mkImplies(Within, P.Holds);
+                !Guess.isConstant() && Into.size() < MaxGuessesPerLocation)
               Into.insert(Guess);
     return Result;
   }
@@ -73,7 +77,8 @@ private:
       for (const Edge &E : L.Edges)
         for (auto [Variable, Value] : E.Updates)
           if (Variable.sort().isBits() && Variable.width() <= 64)
-            for (Term Leaf : Value.op() == Op::Ite ? Value.operands().drop_front() : llvm::ArrayRef(Value))
+            for (Term Leaf :
+                 Value.op() == Op::Ite ? Value.operands().drop_front() : llvm::ArrayRef(Value))
               if (Leaf.op() == Op::Add && Leaf[0] == Variable && Leaf[1].isConstant())
                 Counters[Variable].Step = Leaf[1].bits().getSExtValue();
     for (const Location &L : Flat.Locations)
@@ -87,7 +92,8 @@ private:
           else
             for (Term Condition : conjuncts(mkAnd(E.Guard, L.Assumption)))
               if (Term Atom = Condition.op() == Op::Not ? Condition[0] : Condition;
-                  (Atom.op() == Op::Slt || Atom.op() == Op::Ult) && mentions(Atom, Variable) && !readsArrayAt(Atom, Variable))
+                  (Atom.op() == Op::Slt || Atom.op() == Op::Ult) && mentions(Atom, Variable) &&
+                  !readsArrayAt(Atom, Variable))
                 Found->second.Limits.insert(Condition);
         }
   }
@@ -107,7 +113,8 @@ private:
       collectWrites(Array, Value[0], Condition, Variable, Depth + 1);
       if (!mentions(Value[1], Variable))
         return;
-      Write New = {replace(mkSelect(Array, Value[1]), Variable, K), replace(Value[2], Variable, K), K};
+      Write New = {replace(mkSelect(Array, Value[1]), Variable, K), replace(Value[2], Variable, K),
+                   K};
       if (readsOnlyState(New.Value))
         Writes.push_back(New);
       if (Term Holds = mkImplies(replace(Condition, Variable, K), mkEqual(New.Element, New.Value));
@@ -118,7 +125,8 @@ private:
 
   bool readsOnlyState(Term T) const {
     return llvm::all_of(freeVariables({T}), [&](Term V) {
-      return llvm::is_contained(Flat.main().Locals, V) || llvm::is_contained(llvm::make_second_range(IndexOfWidth), V);
+      return llvm::is_contained(Flat.main().Locals, V) ||
+             llvm::is_contained(llvm::make_second_range(IndexOfWidth), V);
     });
   }
 

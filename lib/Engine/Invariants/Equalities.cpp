@@ -25,7 +25,8 @@ uint64_t invert(uint64_t Base) {
   return Power;
 }
 
-/// The fraction with a small numerator that is congruent to \p Residue, as numerator and denominator.
+/// The fraction with a small numerator that is congruent to \p Residue, as numerator and
+/// denominator.
 std::pair<int64_t, int64_t> recoverFraction(uint64_t Residue) {
   __int128 Remainders[] = {Prime, Residue}, Factors[] = {0, 1};
   while (Remainders[1] > MaxCoefficient) {
@@ -42,7 +43,8 @@ using Monomial = llvm::SmallVector<unsigned, 4>;
 
 class Fit {
 public:
-  Fit(const Observations &Seen, const Vocabulary &Words, Guesses &Into) : Seen(Seen), Words(Words), Into(Into) {}
+  Fit(const Observations &Seen, const Vocabulary &Words, Guesses &Into)
+      : Seen(Seen), Words(Words), Into(Into) {}
 
   void run(unsigned Degree) {
     std::vector<unsigned> Numbers;
@@ -62,9 +64,12 @@ public:
           if (Variable < Next.back())
             continue;
           Next.push_back(Variable);
-          if (Basis.size() >= std::min(MaxMonomials, Samples.size() - std::min(SpareSamples, Samples.size())))
+          if (Basis.size() >=
+              std::min(MaxMonomials, Samples.size() - std::min(SpareSamples, Samples.size())))
             return;
-          if (llvm::none_of(Dependent, [&](const Monomial &Factor) { return std::ranges::includes(Next, Factor); }))
+          if (llvm::none_of(Dependent, [&](const Monomial &Factor) {
+                return std::ranges::includes(Next, Factor);
+              }))
             add(Next);
         }
   }
@@ -83,7 +88,8 @@ private:
       for (const std::vector<Term> &Sample : Seen.Samples)
         if (AcceptAll || llvm::all_of(Numbers, [&](unsigned V) {
               const llvm::APInt &Value = Sample[V].bits();
-              return Value.getBitWidth() < 32 || Value.getSignificantBits() + 4 < Value.getBitWidth();
+              return Value.getBitWidth() < 32 ||
+                     Value.getSignificantBits() + 4 < Value.getBitWidth();
             }))
           Samples.push_back(&Sample);
       if (!Samples.empty())
@@ -95,8 +101,11 @@ private:
     uint64_t Product = 1;
     for (unsigned Variable : M) {
       const llvm::APInt &Bits = Sample[Variable].bits();
-      bool IsUnsigned = Bits.getBitWidth() < 32 && Words.Unsigned.contains(Seen.Variables[Variable]);
-      Product = multiply(Product, llvm::mod(IsUnsigned ? int64_t(Bits.getZExtValue()) : Bits.getSExtValue(), int64_t(Prime)));
+      bool IsUnsigned =
+          Bits.getBitWidth() < 32 && Words.Unsigned.contains(Seen.Variables[Variable]);
+      Product = multiply(Product,
+                         llvm::mod(IsUnsigned ? int64_t(Bits.getZExtValue()) : Bits.getSExtValue(),
+                                   int64_t(Prime)));
     }
     return Product;
   }
@@ -114,7 +123,8 @@ private:
         for (auto [Part, Value] : llvm::zip_first(Old.Recipe, New.Recipe))
           Value = subtract(Value, multiply(Factor, Part));
       }
-    New.Pivot = llvm::find_if(New.Values, [](uint64_t Value) { return Value != 0; }) - New.Values.begin();
+    New.Pivot =
+        llvm::find_if(New.Values, [](uint64_t Value) { return Value != 0; }) - New.Values.begin();
     Basis.push_back(M);
     if (New.Pivot == New.Values.size()) {
       propose(New.Recipe);
@@ -149,7 +159,7 @@ private:
         Product = mkMul(Product, Words.widen(Seen.Variables[Variable], Width));
       Sides[Numerator < 0] = mkAdd(Sides[Numerator < 0], Product);
     }
-    if (Term Equality = mkEqual(Sides[0], Sides[1]); !Equality.isConstant())
+    if (Term Equality = mkEqual(Sides[0], Sides[1]); !Seen.isSettled(Equality))
       Into.insert(Equality);
   }
 
@@ -163,7 +173,8 @@ private:
 
 } // namespace
 
-void guessEqualities(const Observations &Seen, const Vocabulary &Words, unsigned Degree, Guesses &Into) {
+void guessEqualities(const Observations &Seen, const Vocabulary &Words, unsigned Degree,
+                     Guesses &Into) {
   Fit(Seen, Words, Into).run(Degree);
 }
 

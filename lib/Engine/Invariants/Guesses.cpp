@@ -7,7 +7,7 @@ namespace vouch {
 
 /// Templates over two and three variables are tried up to these numbers of variables.
 static constexpr size_t MaxPairedVariables = 14, MaxSummedVariables = 5;
-static constexpr size_t MaxConditions = 80, MaxImplicationAtoms = 16, MaxImplications = 120;
+static constexpr size_t MaxConditions = 40, MaxImplicationAtoms = 16, MaxImplications = 120;
 
 std::vector<Term> termsOf(const Location &L) {
   std::vector<Term> Roots;
@@ -52,21 +52,27 @@ Term Vocabulary::widen(Term Variable, unsigned Width) const {
   return (Unsigned.contains(Variable) ? mkZeroExtend : mkSignExtend)(Variable, Width);
 }
 
+bool Observations::isSettled(Term Formula) const {
+  return Substitution(Settled)(Formula).isConstant();
+}
+
 bool Observations::holdsInSamples(Term Formula) const {
   return llvm::all_of(Samples, [&](const std::vector<Term> &Sample) {
     return Evaluator([&](Term Variable) {
              auto Found = llvm::find(Variables, Variable);
              return Found == Variables.end() ? Term() : Sample[Found - Variables.begin()];
-           })(Formula).isTrue();
+           })(Formula)
+        .isTrue();
   });
 }
 
 static bool isOver(Term T, const Observations &Seen) {
-  return llvm::all_of(freeVariables({T}), [&](Term Variable) { return llvm::is_contained(Seen.Variables, Variable); });
+  return llvm::all_of(freeVariables({T}),
+                      [&](Term Variable) { return llvm::is_contained(Seen.Variables, Variable); });
 }
 
 static void propose(Term Formula, const Observations &Seen, Guesses &Into) {
-  if (!Formula.isConstant() && !Into.contains(Formula) && Seen.holdsInSamples(Formula))
+  if (!Into.contains(Formula) && Seen.holdsInSamples(Formula) && !Seen.isSettled(Formula))
     Into.insert(Formula);
 }
 
@@ -82,27 +88,18 @@ static llvm::SmallVector<Term, 6> relativesOf(Term Atom) {
   return Found;
 }
 
-void guessConditions(const Cfa &Flat, LocationId At, const Observations &Seen, const Vocabulary &Words, Guesses &Into) {
-  Guesses Found;
-  auto Consider = [&](Term Formula, bool WithRelatives) {
-    if (Found.size() >= MaxConditions || Formula.isConstant() || !isOver(Formula, Seen))
-      return;
-    for (Term Relative : WithRelatives && isAtom(Formula) ? relativesOf(Formula) : llvm::SmallVector<Term, 6>{Formula})
-      propose(Relative, Seen, Found);
-  };
-  const Location &Here = Flat.Locations[At];
-  for (const CheckCondition &Failure : Here.Failures)
-    Consider(mkNot(Failure.Condition), false);
-  for (Term Atom : Words.Atoms[At])
-    Consider(Atom, true);
+/// Visits the program's atoms that can be read at \p At, the nearest first.
+static void forEachAtom(const Cfa &Flat, LocationId At, const Observations &Seen,
+                        const Vocabulary &Words, llvm::function_ref<void(Term)> Visit) {
+  llvm::SetVector<Term> Atoms(llvm::from_range, Words.Atoms[At]);
   // What the next loop tests, in this loop's terms.
-  for (const Edge &E : Here.Edges) {
+  for (const Edge &E : Flat.Locations[At].Edges) {
     Substitution Back;
     for (const Assignment &Update : E.Updates)
       Back.bind(Update.Variable, Update.Value);
     if (E.Target != At)
       for (Term Atom : Words.Atoms[E.Target])
-        Consider(Back(Atom), true);
+        Atoms.insert(Back(Atom));
   }
   // What was tested on the way here, of the values that this loop's variables were given.
   for (auto [From, L] : llvm::enumerate(Flat.Locations))
@@ -115,15 +112,40 @@ void guessConditions(const Cfa &Flat, LocationId At, const Observations &Seen, c
           Names.try_emplace(Update.Value, Update.Variable);
       Substitution Forward(std::move(Names));
       for (Term Atom : Words.Atoms[From])
-        Consider(Forward(Atom), true);
+        Atoms.insert(Forward(Atom));
     }
-  for (const std::vector<Term> &Atoms : Words.Atoms)
-    for (Term Atom : Atoms)
-      Consider(Atom, true);
-  Into.insert_range(Found);
+  for (const std::vector<Term> &Elsewhere : Words.Atoms)
+    Atoms.insert_range(llvm::ArrayRef(Elsewhere).take_front(MaxConditions));
+  size_t Count = 0;
+  for (Term Atom : Atoms)
+    if (Count < MaxConditions && isOver(Atom, Seen) && !Seen.isSettled(Atom)) {
+      Visit(Atom.op() == Op::Not ? Atom[0] : Atom);
+      ++Count;
+    }
 }
 
-static void guessBounds(Term Variable, const Observations &Seen, const Vocabulary &Words, Guesses &Into) {
+void guessStatedEqualities(const Cfa &Flat, LocationId At, const Observations &Seen,
+                           const Vocabulary &Words, Guesses &Into) {
+  forEachAtom(Flat, At, Seen, Words, [&](Term Atom) {
+    if (Atom.op() == Op::Equal)
+      propose(Atom, Seen, Into);
+  });
+}
+
+void guessConditions(const Cfa &Flat, LocationId At, const Observations &Seen,
+                     const Vocabulary &Words, Guesses &Into) {
+  for (const CheckCondition &Failure :
+       llvm::ArrayRef(Flat.Locations[At].Failures).take_front(MaxConditions))
+    if (Term Passes = Substitution(Seen.Settled)(mkNot(Failure.Condition)); isOver(Passes, Seen))
+      propose(Passes, Seen, Into);
+  forEachAtom(Flat, At, Seen, Words, [&](Term Atom) {
+    for (Term Relative : relativesOf(Atom))
+      propose(Relative, Seen, Into);
+  });
+}
+
+static void guessBounds(Term Variable, const Observations &Seen, const Vocabulary &Words,
+                        Guesses &Into) {
   // Of the constants that bound the samples, the nearest few.
   constexpr size_t Kept = 3;
   unsigned Width = Variable.width();
@@ -155,7 +177,11 @@ void guessTemplates(const Observations &Seen, const Vocabulary &Words, Guesses &
     if (Variable.sort().isBool())
       for (Term Literal : {Variable, mkNot(Variable)})
         propose(Literal, Seen, Into);
-    if (isWord(Variable) && Numbers.size() < MaxPairedVariables)
+    bool IsCopy = llvm::any_of(Numbers, [&](Term Other) {
+      return Other.sort() == Variable.sort() &&
+             Seen.Settled.lookup(mkEqual(Other, Variable)) == mkTrue();
+    });
+    if (isWord(Variable) && !IsCopy && Numbers.size() < MaxPairedVariables)
       Numbers.push_back(Variable);
   }
   for (Term A : Numbers) {
@@ -189,7 +215,8 @@ void guessImplications(const Observations &Seen, const Vocabulary &Words, Guesse
         Conditions.insert_range(std::array{Atom, mkNot(Atom)});
   for (Term Variable : llvm::ArrayRef(Seen.Variables).take_front(MaxSummedVariables))
     if (isWord(Variable))
-      Conditions.insert_range(std::array{mkEqual(Variable, mkZero(Variable.sort())), mkSlt(mkZero(Variable.sort()), Variable)});
+      Conditions.insert_range(std::array{mkEqual(Variable, mkZero(Variable.sort())),
+                                         mkSlt(mkZero(Variable.sort()), Variable)});
 
   size_t Limit = Into.size() + MaxImplications;
   for (Term Condition : Conditions) {

@@ -15,7 +15,10 @@ struct Observations {
   std::vector<Term> Variables;
   /// Reachable states: a constant for each of the variables.
   std::vector<std::vector<Term>> Samples;
+  /// The atoms that are proved, or whose negations are, with their truth values.
+  TermMap Settled = TermMap();
 
+  bool isSettled(Term Formula) const;
   bool holdsInSamples(Term Formula) const;
 };
 
@@ -37,10 +40,16 @@ struct Vocabulary {
 std::vector<Term> termsOf(const Location &L);
 
 /// Linear equalities that fit the samples, and polynomial ones up to \p Degree.
-void guessEqualities(const Observations &Seen, const Vocabulary &Words, unsigned Degree, Guesses &Into);
+void guessEqualities(const Observations &Seen, const Vocabulary &Words, unsigned Degree,
+                     Guesses &Into);
+
+/// The program's own equalities, as they read at \p At.
+void guessStatedEqualities(const Cfa &Flat, LocationId At, const Observations &Seen,
+                           const Vocabulary &Words, Guesses &Into);
 
 /// The program's conditions and their near relatives, as they read at \p At.
-void guessConditions(const Cfa &Flat, LocationId At, const Observations &Seen, const Vocabulary &Words, Guesses &Into);
+void guessConditions(const Cfa &Flat, LocationId At, const Observations &Seen,
+                     const Vocabulary &Words, Guesses &Into);
 
 /// Bounds, remainders, and orders among variables and their sums.
 void guessTemplates(const Observations &Seen, const Vocabulary &Words, Guesses &Into);

@@ -10,7 +10,8 @@ public:
   StepChecker(const HoudiniStep &Step, llvm::BitVector &Alive) : Step(Step), Alive(Alive) {}
 
   /// Drops the candidates that do not follow from the live ones. Returns whether it dropped any.
-  bool enforce(const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience, const Budget &Limit) {
+  bool enforce(const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience,
+               const Budget &Limit) {
     size_t Count = Alive.count();
     while (!isSettled()) {
       if (!Prover) {
@@ -23,7 +24,9 @@ public:
         Satisfiability Answer = refute(Goals, Limit.slice(Patience));
         if (Answer == Satisfiability::Unknown)
           for (const HoudiniStep::Reading *Goal : Goals)
-            if (Alive[Goal->Candidate] && (Goals.size() == 1 || refute({Goal}, Limit.slice(Patience)) == Satisfiability::Unknown))
+            if (Alive[Goal->Candidate] &&
+                (Goals.size() == 1 ||
+                 refute({Goal}, Limit.slice(Patience)) == Satisfiability::Unknown))
               Alive.reset(Goal->Candidate);
         if (Answer != Satisfiability::Sat)
           break;
@@ -36,7 +39,8 @@ public:
 
 private:
   size_t liveBefore() const {
-    return llvm::count_if(Step.Before, [&](const HoudiniStep::Reading &R) { return Alive[R.Candidate]; });
+    return llvm::count_if(Step.Before,
+                          [&](const HoudiniStep::Reading &R) { return Alive[R.Candidate]; });
   }
   bool isSettled() const { return SettledWith == liveBefore(); }
 
@@ -64,7 +68,8 @@ private:
     for (const HoudiniStep::Reading *Goal : Goals)
       All = mkAnd(All, Goal->Formula);
     Assumptions.push_back(mkNot(All));
-    Satisfiability Answer = Limit.isSpent() ? Satisfiability::Unknown : Prover->check(Assumptions, Limit);
+    Satisfiability Answer =
+        Limit.isSpent() ? Satisfiability::Unknown : Prover->check(Assumptions, Limit);
     if (Answer != Satisfiability::Sat)
       return Answer;
     size_t Count = Alive.count();
@@ -85,7 +90,8 @@ private:
 } // namespace
 
 void houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
-             const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience, const Budget &Limit) {
+             const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience,
+             const Budget &Limit) {
   PhaseTimer Timer("houdini");
   std::vector<StepChecker> Checkers;
   for (const HoudiniStep &Step : Steps)

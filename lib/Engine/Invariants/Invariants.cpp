@@ -1,6 +1,7 @@
 // Proves safety by guessing invariants, in stages from cheap to dear. Each stage adds candidates,
 // lets Houdini keep the inductive ones, and publishes them for the other engines.
 #include "../Sim/Samples.h"
+#include "Facts.h"
 #include "Guesses.h"
 #include "Houdini.h"
 #include "Intervals.h"
@@ -19,11 +20,13 @@ constexpr size_t SamplesPerLocation = 200;
 constexpr double SamplingTime = 0.1, QueryPatience = 0.15, FinalPatience = 0.5;
 constexpr unsigned MaxDegree = 6;
 
+using Guesser = std::function<void(LocationId, Guesses &)>;
+
 class InvariantSearch {
 public:
   InvariantSearch(Problem &Task, const SystemView &View, const Budget &Limit)
-      : Task(Task), Flat(View.flat()), System(View.system()), Limit(Limit), Needed(Flat, [](CheckId) { return true; }),
-        Candidates(Flat.Locations.size()) {}
+      : Task(Task), Flat(View.flat()), System(View.system()), Limit(Limit),
+        Needed(Flat, [](CheckId) { return true; }), Candidates(Flat.Locations.size()) {}
 
   Verdict run() {
     Proved = interpretAbstractly(Flat, Limit);
@@ -35,11 +38,12 @@ public:
 
     Vocabulary Words(Flat);
     observe();
-    std::vector<std::function<void(LocationId, Guesses &)>> Stages = {
+    std::vector<Guesser> Stages = {
         [&](LocationId At, Guesses &Into) {
           guessEqualities(Seen[At], Words, 1, Into);
-          guessConditions(Flat, At, Seen[At], Words, Into);
+          guessStatedEqualities(Flat, At, Seen[At], Words, Into);
         },
+        [&](LocationId At, Guesses &Into) { guessConditions(Flat, At, Seen[At], Words, Into); },
         [&](LocationId At, Guesses &Into) { guessTemplates(Seen[At], Words, Into); },
         [&](LocationId At, Guesses &Into) { guessEqualities(Seen[At], Words, MaxDegree, Into); },
         [&](LocationId At, Guesses &Into) { guessImplications(Seen[At], Words, Into); }};
@@ -47,20 +51,35 @@ public:
       size_t Before = candidateCount();
       for (LocationId At : System.Locations)
         if (At != 0 && !Limit.isSpent())
-          Stage(At, Candidates[At]);
+          guessAt(At, Stage);
       if (candidateCount() != Before && prove()) {
         Task.publish(Proved.formula(System));
         if (excludesFailures(FinalPatience))
           return proof();
       }
-      if (Number == 1 && proveWithArrays(Words))
+      if ((Number == 1 || Number == 2) && proveWithArrays(Words))
         return proof();
     }
     return Unknown{"no invariant that was guessed proves the checks"};
   }
 
 private:
-  Safe proof() const { return {Certificate{.Invariant = Proved.formula(System), .Indices = Indices}}; }
+  Safe proof() const {
+    return {Certificate{.Invariant = Proved.formula(System), .Indices = Indices}};
+  }
+
+  /// Adds the guesses of one stage, other than those that plainly follow from what is proved.
+  void guessAt(LocationId At, const Guesser &Stage) {
+    Facts Known;
+    for (Term Fact : Proved.Holds[At]) {
+      Known.assume(Fact);
+      Seen[At].Settled[Fact.op() == Op::Not ? Fact[0] : Fact] = mkBool(Fact.op() != Op::Not);
+    }
+    Known.refresh();
+    Stage(At, Candidates[At]);
+    Candidates[At].remove_if(
+        [&](Term Guess) { return Known.isContradictory() || Known.boundsOf(Guess).isConstant(); });
+  }
 
   size_t candidateCount() const {
     size_t Count = 0;
@@ -73,7 +92,8 @@ private:
     PhaseTimer Timer("invariants.sample");
     auto States = sampleStates(Flat, SamplesPerLocation, Limit.slice(SamplingTime));
     for (auto [At, Samples] : llvm::enumerate(States)) {
-      Observations &Here = Seen.emplace_back(Observations{.Samples = std::vector<std::vector<Term>>(Samples.size())});
+      Observations &Here = Seen.emplace_back(
+          Observations{.Samples = std::vector<std::vector<Term>>(Samples.size())});
       for (auto [Position, Variable] : llvm::enumerate(Flat.main().Locals)) {
         if (Variable.sort().isArray() || !Needed.isLive(At, Variable))
           continue;
@@ -84,7 +104,9 @@ private:
     }
   }
 
-  std::unique_ptr<Solver> newSolver() const { return makeAlgebraicSolver(makeSolver(Task.solverKind())); }
+  std::unique_ptr<Solver> newSolver() const {
+    return makeAlgebraicSolver(makeSolver(Task.solverKind()));
+  }
 
   Term instancesAt(LocationId At, const Instantiator &Instantiate) const {
     Term All = mkTrue();
@@ -123,7 +145,6 @@ private:
     for (auto [At, Here] : llvm::enumerate(Candidates)) {
       size_t Number = First[At];
       Here.remove_if([&](Term Guess) {
-        if (getenv("DBG")) llvm::errs() << At << (Alive[Number] ? " + " : " - ") << Guess << "\n"; //DBG
         if (Alive[Number])
           Proved.Holds[At].push_back(Guess);
         return Alive[Number++];
@@ -160,7 +181,8 @@ private:
         Prover->add(Query);
         return Prover->check({}, Limit.slice(Patience)) == Satisfiability::Unsat;
       };
-      return Query.isFalse() || Refutes(newSolver()) || (hasAlgebra(Query) && Refutes(makeSolver(Task.solverKind())));
+      return Query.isFalse() || Refutes(newSolver()) ||
+             (hasAlgebra(Query) && Refutes(makeSolver(Task.solverKind())));
     });
   }
 

@@ -30,7 +30,9 @@ Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Second
       ++Decided.Safe;
       EXPECT_FALSE(Made.canFail());
       if (Proved->Proof)
-        EXPECT_EQ(llvm::toString(checkCertificate(Task.view()->system(), *Proved->Proof, SolverKind::Auto, Budget())), "");
+        EXPECT_EQ(llvm::toString(checkCertificate(Task.view()->system(), *Proved->Proof,
+                                                  SolverKind::Auto, Budget())),
+                  "");
     }
   }
   return Decided;

@@ -28,7 +28,8 @@ TEST(Certificate, EachConditionOfAnInvariantIsChecked) {
   EXPECT_EQ(complaint(System, {mkFalse()}), "the invariant does not hold initially");
   EXPECT_EQ(complaint(System, {mkTrue()}), "the invariant allows a failure");
   EXPECT_EQ(complaint(System, {mkUlt(X, word(7))}), "a step breaks the invariant");
-  EXPECT_EQ(complaint(System, {mkAnd(IsEven, mkEqual(variable(), X))}), "the invariant is not over the state variables");
+  EXPECT_EQ(complaint(System, {mkAnd(IsEven, mkEqual(variable(), X))}),
+            "the invariant is not over the state variables");
   EXPECT_EQ(complaint(System, {IsEven, 0, {X}}), "the invariant is not over the state variables");
 }
 
@@ -41,11 +42,13 @@ TEST(Certificate, BothCasesOfAnInductionAreChecked) {
 
 TEST(Certificate, PolynomialInvariants) {
   Term N = variable(), Square = variable();
-  Term Next = mkAdd(Square, mkAdd(mkMul(N, word(2)), word(1))), IsSquare = mkEqual(Square, mkMul(N, N));
-  TransitionSystem System = {.States = {{N, word(0), mkAdd(N, word(1))}, {Square, word(0), Next}},
-                             .InitialConstraint = mkTrue(),
-                             .Constraint = mkTrue(),
-                             .Failures = {{0, mkDistinct(mkSub(Square, N), mkMul(N, mkSub(N, word(1))))}}};
+  Term Next = mkAdd(Square, mkAdd(mkMul(N, word(2)), word(1))),
+       IsSquare = mkEqual(Square, mkMul(N, N));
+  TransitionSystem System = {
+      .States = {{N, word(0), mkAdd(N, word(1))}, {Square, word(0), Next}},
+      .InitialConstraint = mkTrue(),
+      .Constraint = mkTrue(),
+      .Failures = {{0, mkDistinct(mkSub(Square, N), mkMul(N, mkSub(N, word(1))))}}};
   EXPECT_EQ(complaint(System, {IsSquare}), "");
   System.States[1].Next = mkAdd(Next, N);
   EXPECT_EQ(complaint(System, {IsSquare}), "a step breaks the invariant");
@@ -54,14 +57,16 @@ TEST(Certificate, PolynomialInvariants) {
 TEST(Certificate, QuantifiedInvariants) {
   Term I = variable(), K = variable(), Probe = variable();
   Term A = mkVariable(Sort::array(Sort::bits(32), Sort::bits(32)));
-  TransitionSystem System = {.States = {{I, word(0), mkAdd(I, word(1))}, {A, Term(), mkStore(A, I, word(5))}},
-                             .InitialConstraint = mkTrue(),
-                             .Inputs = {Probe},
-                             .Constraint = mkUlt(I, word(1000)),
-                             .Failures = {{0, mkAnd(mkUlt(Probe, I), mkDistinct(mkSelect(A, Probe), word(5)))}}};
+  TransitionSystem System = {
+      .States = {{I, word(0), mkAdd(I, word(1))}, {A, Term(), mkStore(A, I, word(5))}},
+      .InitialConstraint = mkTrue(),
+      .Inputs = {Probe},
+      .Constraint = mkUlt(I, word(1000)),
+      .Failures = {{0, mkAnd(mkUlt(Probe, I), mkDistinct(mkSelect(A, Probe), word(5)))}}};
   auto Filled = [&](Term Within) { return mkImplies(Within, mkEqual(mkSelect(A, K), word(5))); };
   EXPECT_EQ(complaint(System, {Filled(mkUlt(K, I)), 0, {K}}), "");
-  EXPECT_EQ(complaint(System, {Filled(mkUle(K, I)), 0, {K}}), "the invariant does not hold initially");
+  EXPECT_EQ(complaint(System, {Filled(mkUle(K, I)), 0, {K}}),
+            "the invariant does not hold initially");
   System.States[1].Next = mkStore(mkStore(A, Probe, word(6)), I, word(5));
   EXPECT_EQ(complaint(System, {Filled(mkUlt(K, I)), 0, {K}}), "a step breaks the invariant");
 }

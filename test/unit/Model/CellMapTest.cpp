@@ -19,7 +19,8 @@ TEST(CellMap, BehavesLikeAnOrderedMap) {
       Expected.erase(Expected.lower_bound(First), Expected.upper_bound(Last));
     }
     std::tie(First, Last) = std::minmax({AnyKey(), AnyKey()});
-    std::vector<std::pair<Key, Term>> Within(Expected.lower_bound(First), Expected.upper_bound(Last));
+    std::vector<std::pair<Key, Term>> Within(Expected.lower_bound(First),
+                                             Expected.upper_bound(Last));
     ASSERT_TRUE(Map.entries(First, Last) == Within);
     ASSERT_EQ(Map.count(First, Last), Within.size());
     ASSERT_TRUE(Map.lookup(Last) == (Expected.contains(Last) ? Expected[Last] : Term()));

@@ -31,7 +31,8 @@ TEST(ArrayAccess, AgreesWithArrayTerms) {
       ArrayValue Array = Held.array(Type);
       if (unsigned Kind = Random() % 4; Kind == 0) {
         Term Condition = Choice();
-        Versions.emplace_back(Value::choose(Condition, Held, OtherHeld), mkIte(Condition, Plain, OtherPlain));
+        Versions.emplace_back(Value::choose(Condition, Held, OtherHeld),
+                              mkIte(Condition, Plain, OtherPlain));
       } else if (Kind == 1) {
         // Copies stay within their objects.
         Index To = AnyIndex(4), From = AnyIndex(4);
@@ -51,7 +52,8 @@ TEST(ArrayAccess, AgreesWithArrayTerms) {
       Index At = AnyIndex(8);
       Term Expected = mkSelect(Plain, At.whole());
       for (Term Read : {Access.read(Held.array(Type), At), mkSelect(Held.term(Type), At.whole())})
-        ASSERT_EQ(Prover->check({mkDistinct(Read, Expected)}, Budget()), Satisfiability::Unsat) << "seed " << Seed;
+        ASSERT_EQ(Prover->check({mkDistinct(Read, Expected)}, Budget()), Satisfiability::Unsat)
+            << "seed " << Seed;
     }
   }
 }

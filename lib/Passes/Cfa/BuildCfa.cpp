@@ -413,8 +413,9 @@ void CfaBuilder::buildFunction(const Function &F) {
   for (const BasicBlock *B : Order) {
     enterBlock(*B);
     if (Now.Id == 0 && B->isEntryBlock())
-      Meaning.initialiseMemory();
+      Meaning.initialiseMemory(M);
     for (const Instruction &I : make_range(B->getFirstNonPHIIt(), B->end())) {
+      Meaning.noteVariables(I);
       if (I.isTerminator())
         buildTerminator(I);
       else if (calledProcedure(I))

@@ -1,6 +1,5 @@
 #include "Translator.h"
 #include "Operators.h"
-#include "Variables.h"
 #include <llvm/IR/DebugInfo.h>
 
 using namespace llvm;
@@ -15,9 +14,15 @@ Translator::Translator(const Module &M, const SiteMap &Sites, Cfa &Automaton, Bl
                        std::function<Scalars(const Value *)> ValueOf)
     : Data(M.getDataLayout()), PointerBits(Data.getPointerSizeInBits()), Sites(Sites),
       Automaton(Automaton), Current(Current), ValueOf(std::move(ValueOf)), Layout(M),
-      Lives(Layout, Current, PointerBits), Contents(Layout, Lives, Current, PointerBits) {}
+      Lives(Layout, Current, PointerBits), Contents(Layout, Lives, Current, PointerBits),
+      Held(Current) {}
 
-void Translator::initialiseMemory() {
+void Translator::noteVariables(const Instruction &I) {
+  Held.update(I, [&](const Value *Pointer) { return scalarOf(Pointer).object(); });
+}
+
+void Translator::initialiseMemory(const Module &M) {
+  Held.initialise(M);
   Lives.initialise();
   Contents.declare();
   for (const MemoryObject &Object : Layout.objects()) {
@@ -280,9 +285,9 @@ Scalar Translator::translateLoad(const LoadInst &Load) {
 
 void Translator::store(Place At, Scalar Pointer, const Value *Stored) {
   Memory::Shape As = shapeOf(Stored->getType());
-  Scalar Held = scalarOf(Stored);
-  Held.Bits = fitTo(Held.Bits, Sort::bits(8 * As.Bytes));
-  Contents.store(At, Pointer, As, Held, regionOf(Stored));
+  Scalar New = scalarOf(Stored);
+  New.Bits = fitTo(New.Bits, Sort::bits(8 * As.Bytes));
+  Contents.store(At, Pointer, As, New, regionOf(Stored));
 }
 
 Scalars Translator::translateCall(const CallInst &Call) {
@@ -319,10 +324,7 @@ CheckId Translator::checkIdOf(const Instruction &Call) {
 Term Translator::translateLost(const CallInst &Call) {
   Term Block = Current.input(Sort::bits(ObjectBits), "lost");
   bool Frames = bitsOf(Call.getArgOperand(0)).isTrue();
-  SmallVector<Term> Roots;
-  if (Frames)
-    for (const Value *Held : pointersInVariables(Call))
-      Roots.push_back(scalarOf(Held).object());
+  SmallVector<Term> Roots = Frames ? Held.heldAt(Call) : SmallVector<Term>();
   return mkAnd(Lives.isLiveOnHeap(Block), mkNot(Contents.isReachable(Block, Roots, Frames)));
 }
 

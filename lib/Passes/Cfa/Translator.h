@@ -1,5 +1,6 @@
 #pragma once
 #include "Memory.h"
+#include "Roots.h"
 #include "vouch/Passes/Intrinsics.h"
 
 namespace vouch {
@@ -14,7 +15,9 @@ public:
              std::function<Scalars(const llvm::Value *)> ValueOf);
 
   /// Sets up memory at the start of the program.
-  void initialiseMemory();
+  void initialiseMemory(const llvm::Module &M);
+  /// Takes note of the source variables that are assigned just before \p I.
+  void noteVariables(const llvm::Instruction &I);
 
   Scalars translate(const llvm::User &U);
   Scalars valuesOf(const llvm::Value *V);
@@ -54,6 +57,7 @@ private:
   Regions Layout;
   Objects Lives;
   Memory Contents;
+  Roots Held;
   std::map<Check, CheckId> CheckIds;
   llvm::DenseMap<const llvm::DILocation *, uint32_t> PositionIds;
 };

@@ -153,15 +153,8 @@ private:
   const std::vector<Term> &readsOf(const Copy &Of) {
     std::optional<std::vector<Term>> &Known = Reads[Of.Origin];
     if (!Known) {
-      const Location &L = Original.Locations[Of.Origin];
-      std::vector<Term> Roots = {L.Assumption};
-      for (const CheckCondition &C : llvm::concat<const CheckCondition>(L.Failures, L.Recurrences))
-        Roots.push_back(C.Condition);
-      for (const Edge &E : L.Edges)
-        Roots.push_back(E.Guard);
-      for (unsigned Number = 0; Number < (Of.Returns ? 1 : L.Edges.size()); ++Number)
-        forEachAssignment(Of, Number, [&](Term, Term Value) { Roots.push_back(Value); });
-      Known = freeVariables(Roots);
+      Known = Of.Returns ? Original.Procedures[Of.Returns->Callee].Results
+                         : freeVariables(Original.Locations[Of.Origin].terms());
     }
     return *Known;
   }

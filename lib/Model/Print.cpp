@@ -10,16 +10,7 @@ namespace {
 class LocationPrinter {
 public:
   LocationPrinter(const Cfa &Automaton, const Location &L) : Automaton(Automaton), L(L) {
-    std::vector<Term> Roots = {L.Assumption};
-    for (const CheckCondition &C : llvm::concat<const CheckCondition>(L.Failures, L.Recurrences))
-      Roots.push_back(C.Condition);
-    for (const Edge &E : L.Edges) {
-      Roots.push_back(E.Guard);
-      for (const Assignment &Update : E.Updates)
-        Roots.push_back(Update.Value);
-      if (E.Callee)
-        llvm::append_range(Roots, E.Callee->Arguments);
-    }
+    std::vector<Term> Roots = L.terms();
     std::vector<Term> All = topologicalOrder(Roots);
     llvm::DenseMap<Term, unsigned> Uses;
     for (Term Root : Roots)

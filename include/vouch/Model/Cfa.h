@@ -86,6 +86,9 @@ struct Location {
   std::vector<Edge> Edges;
   /// In order of execution.
   std::vector<Event> Events;
+
+  /// The roots of all its terms, other than those of events.
+  std::vector<Term> terms() const;
 };
 
 struct Procedure {

@@ -9,19 +9,6 @@ namespace vouch {
 static constexpr size_t MaxPairedVariables = 14, MaxSummedVariables = 5;
 static constexpr size_t MaxConditions = 40, MaxImplicationAtoms = 16, MaxImplications = 120;
 
-std::vector<Term> termsOf(const Location &L) {
-  std::vector<Term> Roots;
-  for (const CheckCondition &Failure : L.Failures)
-    Roots.push_back(Failure.Condition);
-  Roots.push_back(L.Assumption);
-  for (const Edge &E : L.Edges)
-    Roots.push_back(E.Guard);
-  for (const Edge &E : L.Edges)
-    for (const Assignment &Update : E.Updates)
-      Roots.push_back(Update.Value);
-  return Roots;
-}
-
 static bool isAtom(Term T) {
   return T.sort().isBool() && !T.isConstant() && (T.operands().empty() || !T[0].sort().isBool());
 }
@@ -33,7 +20,7 @@ Vocabulary::Vocabulary(const Cfa &Flat) {
   Moduli.insert(2);
   for (const Location &L : Flat.Locations) {
     std::vector<Term> &Here = Atoms.emplace_back();
-    for (Term T : topologicalOrder(termsOf(L))) {
+    for (Term T : topologicalOrder(L.terms())) {
       if (isAtom(T))
         Here.push_back(T);
       for (Term Operand : T.operands()) {

@@ -36,9 +36,6 @@ struct Vocabulary {
   Term widen(Term Variable, unsigned Width) const;
 };
 
-/// Every term of \p L.
-std::vector<Term> termsOf(const Location &L);
-
 /// Linear equalities that fit the samples, and polynomial ones up to \p Degree.
 void guessEqualities(const Observations &Seen, const Vocabulary &Words, unsigned Degree,
                      Guesses &Into);

@@ -66,13 +66,8 @@ private:
 
   void collectComparisons() {
     std::vector<Term> Roots;
-    for (const Location &L : Flat.Locations) {
-      Roots.push_back(L.Assumption);
-      for (const CheckCondition &Failure : L.Failures)
-        Roots.push_back(Failure.Condition);
-      for (const Edge &E : L.Edges)
-        Roots.push_back(E.Guard);
-    }
+    for (const Location &L : Flat.Locations)
+      llvm::append_range(Roots, L.terms());
     auto Core = [](Term T) {
       while (T.op() == Op::ZeroExtend || T.op() == Op::SignExtend ||
              (T.op() == Op::Add && T[1].isConstant()))

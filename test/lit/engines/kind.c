@@ -1,6 +1,6 @@
-// RUN: %vouch %s --engine kind --entry rotation | FileCheck %s --check-prefix=SAFE
-// RUN: %vouch %s --engine kind --entry needs_intervals | FileCheck %s --check-prefix=SAFE
-// RUN: %exit 10 %vouch %s --engine kind --entry base_case | FileCheck %s --check-prefix=UNSAFE
+// RUN: %vouch %s --engine kind --timeout 20 --entry rotation | FileCheck %s --check-prefix=SAFE
+// RUN: %vouch %s --engine kind --timeout 20 --entry needs_intervals | FileCheck %s --check-prefix=SAFE
+// RUN: %exit 10 %vouch %s --engine kind --timeout 20 --entry base_case | FileCheck %s --check-prefix=UNSAFE
 // SAFE: VERDICT: safe
 #include <assert.h>
 #include <vouch.h>

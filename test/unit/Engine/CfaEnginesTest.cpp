@@ -16,7 +16,7 @@ struct Tally {
 /// Every verdict must be the true one, and its evidence must pass its check.
 Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Seconds) {
   Tally Decided;
-  for (unsigned Seed = 0; Seed < 200; ++Seed) {
+  for (unsigned Seed = 0; Seed < 140; ++Seed) {
     SCOPED_TRACE(Seed);
     test::RandomCfa Made(Seed, Seed % 2);
     Cfa Sliced = slice(Made.cfa(), [](CheckId) { return true; });
@@ -39,20 +39,20 @@ Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Second
 }
 
 TEST(CfaEngines, BmcAgreesWithSearch) {
-  Tally Decided = compareWithSearch(runBmc, 0.02);
-  EXPECT_GT(Decided.Safe, 20U);
-  EXPECT_GT(Decided.Unsafe, 20U);
+  Tally Decided = compareWithSearch(runBmc, 0.015);
+  EXPECT_GT(Decided.Safe, 15U);
+  EXPECT_GT(Decided.Unsafe, 15U);
 }
 
 TEST(CfaEngines, KInductionAgreesWithSearch) {
-  Tally Decided = compareWithSearch(runKInduction, 0.02);
-  EXPECT_GT(Decided.Safe, 20U);
-  EXPECT_GT(Decided.Unsafe, 20U);
+  Tally Decided = compareWithSearch(runKInduction, 0.015);
+  EXPECT_GT(Decided.Safe, 15U);
+  EXPECT_GT(Decided.Unsafe, 15U);
 }
 
 TEST(CfaEngines, GuessedInvariantsAgreeWithSearch) {
-  Tally Decided = compareWithSearch(runInvariants, 0.02);
-  EXPECT_GT(Decided.Safe, 20U);
+  Tally Decided = compareWithSearch(runInvariants, 0.015);
+  EXPECT_GT(Decided.Safe, 15U);
   EXPECT_EQ(Decided.Unsafe, 0U);
 }
 

@@ -1,4 +1,4 @@
-// ctype.h in the "C" locale, as functions and as the tables that glibc's macros index.
+// ctype.h and wctype.h in the "C" locale, as functions and as the tables that glibc's macros index.
 
 #define IN(c, first, last) ((unsigned)(c) - (first) <= (last) - (first))
 #define IS_upper(c) IN(c, 'A', 'Z')
@@ -25,13 +25,16 @@
 // clang-format on
 
 #define DEFINE_TEST(name, bit, c)                                                                  \
-  int is##name(int c) { return IS_##name(c) ? bit : 0; }
+  int is##name(int c) { return IS_##name(c) ? bit : 0; }                                           \
+  int isw##name(unsigned c) { return IS_##name(c) ? bit : 0; }
 CLASSES(DEFINE_TEST, c)
 
 int isascii(int c) { return IN(c, 0, 127); }
 int toascii(int c) { return c & 127; }
 int tolower(int c) { return TO_LOWER(c); }
 int toupper(int c) { return TO_UPPER(c); }
+ALIAS(towlower, tolower);
+ALIAS(towupper, toupper);
 
 /// The tables run from -128 to 255, so that a plain `char` may index them.
 #define ROW4(X, c) X(c), X(c + 1), X(c + 2), X(c + 3)

@@ -305,6 +305,11 @@ DEFINE_SIGNED(log1p, x < -1, INFINITE)
 DEFINE_SIGNED(cbrt, false, INFINITE)
 DEFINE_SIGNED(erf, false, 1)
 
+DEFINE_RANGED(erfc, 1, false, 0, 2)
+DEFINE_RANGED(lgamma, INFINITE, false, -INFINITE, INFINITE)
+DEFINE_RANGED(tgamma, BUILTIN(copysign)(INFINITE, x), x < 0 & BUILTIN(trunc)(x) == x, -INFINITE,
+              INFINITE)
+
 REAL MATH(acos)(REAL x) {
   return IS_NAN(x) ? x : x == 1 ? 0 : ABS(x) > 1 ? MATH(domain_error)() : ESTIMATE(acos, 0, PI, x);
 }

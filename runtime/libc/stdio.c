@@ -94,6 +94,8 @@ FILE *fdopen(int descriptor, const char *mode) {
   return open_stream(descriptor);
 }
 
+FILE *tmpfile(void) { return open_stream(any_int_in(3, INT_MAX)); }
+
 int fclose(FILE *stream) {
   require_stream(stream);
   if (stream != &standard_input & stream != &standard_output & stream != &standard_error)

@@ -140,6 +140,23 @@ char *strsep(char **rest, const char *separators) {
   return token;
 }
 
+/// In the "C" locale only ASCII is certain to convert.
+#define DEFINE_RECODING(name, TO, FROM)                                                            \
+  size_t name(TO *to, const FROM *from, size_t size) {                                             \
+    size_t at = 0;                                                                                 \
+    for (; !to || at < size; ++at) {                                                               \
+      if (!IN(from[at], 0, 127))                                                                   \
+        unsupported("a character outside ASCII");                                                  \
+      if (to)                                                                                      \
+        to[at] = from[at];                                                                         \
+      if (!from[at])                                                                               \
+        break;                                                                                     \
+    }                                                                                              \
+    return at;                                                                                     \
+  }
+DEFINE_RECODING(mbstowcs, wchar_t, char)
+DEFINE_RECODING(wcstombs, char, wchar_t)
+
 /// The text depends on the system. glibc's are all shorter than this.
 char *strerror(int number) {
   enum { MESSAGE_SIZE = 64 };

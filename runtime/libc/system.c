@@ -43,6 +43,12 @@ int remove(const char *path) {
 }
 ALIAS(unlink, remove);
 
+int rename(const char *from, const char *to) {
+  require_string(from);
+  require_string(to);
+  return __vouch_any_bool() ? 0 : fail_call();
+}
+
 int getpid(void) {
   static int process;
   return process ? process : (process = any_int_in(1, INT_MAX));
@@ -104,6 +110,12 @@ struct calendar *localtime_r(const long *when, struct calendar *date) {
   return any_date(when, date);
 }
 ALIAS(gmtime_r, localtime_r);
+
+long mktime(struct calendar *date) {
+  long when = __vouch_any_long();
+  any_date(&when, date);
+  return when;
+}
 
 size_t strftime(char *text, size_t size, const char *format, const struct calendar *date) {
   require_string(format);

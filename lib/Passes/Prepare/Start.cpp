@@ -90,7 +90,7 @@ public:
     Destructors = takeStructors(M, "llvm.global_dtors");
     defineStart(*Entry);
     defineEnd("exit", true);
-    for (StringRef Name : {"abort", "_Exit", "_exit"})
+    for (StringRef Name : {"abort", "_Exit", "_exit", "quick_exit"})
       defineEnd(Name, false);
     Debug.finalize();
   }

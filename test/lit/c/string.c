@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 #include <wchar.h>
+#include <wctype.h>
 #include <vouch.h>
 
 void case_copy_and_append(void) {
@@ -48,6 +49,12 @@ void case_wide(void) {
   wchar_t s[4];
   wcscat(wcscpy(s, L"a"), L"\x100z");
   assert(wcslen(s) == 3 && wcscmp(s, L"ab") > 0 && wcschr(s, L'z') == s + 2);
+}
+void case_recoding(void) {
+  wchar_t wide[3];
+  char narrow[3];
+  assert(mbstowcs(wide, "a1", 3) == 2 && iswalpha(wide[0]) && towupper(wide[0]) == L'A');
+  assert(wcstombs(narrow, wide, 3) == 2 && !strcmp(narrow, "a1"));
 }
 void case_wide_overruns(void) { wchar_t s[2]; wmemset(s, 0, 3); } // fails: deref
 void case_classes(void) {

@@ -10,9 +10,9 @@ declare i32 @address_not_taken(i32)
 ; CHECK-NOT: icmp
 ; CHECK: @__vouch_is_no_function(ptr %f)
 ; CHECK: @__vouch_check({{.*}}), !vouch.check [[DEREF:![0-9]+]]
-; CHECK: @__vouch_check(i1 false), !vouch.check [[UNSUPPORTED:![0-9]+]]
+; CHECK: @__vouch_check(i1 false), !vouch.check [[MISFIT:![0-9]+]]
 ; CHECK: [[DEREF]] = !{!"deref"
-; CHECK: [[UNSUPPORTED]] = !{!"unsupported"
+; CHECK: [[MISFIT]] = !{!"unsupported"
 define i32 @dispatch(ptr %f) {
   %result = call i32 %f(i32 1)
   ret i32 %result

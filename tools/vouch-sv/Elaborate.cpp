@@ -100,7 +100,7 @@ private:
     if (!Value.isInteger() || Value.hasUnknown())
       return "";
     // The literal gets cast, and this way instances agree if they differ in width alone.
-    SVInt Number = Value.integer();
+    const SVInt &Number = Value.integer();
     return literalOf(Number.resize(std::max(Number.getMinRepresentedBits() + 1, 32U)));
   }
 

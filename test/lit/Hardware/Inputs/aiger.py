@@ -1,4 +1,4 @@
-"""A reader of well-formed AIGER 1.9 for the checkers in this folder. It shares nothing with Vouch."""
+"""A reader of well-formed AIGER 1.9 for the checkers here. It shares nothing with Vouch."""
 
 import io
 from dataclasses import dataclass

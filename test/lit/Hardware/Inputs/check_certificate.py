@@ -63,7 +63,8 @@ def sharing(model: aiger.Circuit, witness: aiger.Circuit) -> dict[int, int]:
     symbols = itertools.takewhile(lambda words: words != ["c"], lines)
     named = {int(w[2]): own[w[0][0]][int(w[0][1:])] for w in symbols if w[1:2] == ["="]}
     latches = [latch.literal for latch in model.latches]
-    return named or dict([*zip(model.inputs, own["i"]), *zip(latches, own["l"])])
+    inputs = dict(zip(model.inputs, own["i"], strict=False))
+    return named or inputs | dict(zip(latches, own["l"], strict=False))
 
 
 def has_cyclic_reset(circuit: aiger.Circuit) -> bool:

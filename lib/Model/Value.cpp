@@ -372,6 +372,16 @@ void Variables::set(uint32_t Slot, Value New) {
   Holder->Values[Slot % ChunkSize] = std::move(New);
 }
 
+bool Variables::agreesWith(const Variables &Other,
+                           llvm::function_ref<bool(uint32_t)> Matters) const {
+  for (uint32_t Number = 0; Number < Chunks.size(); ++Number)
+    if (Chunks[Number] != Other.Chunks[Number])
+      for (uint32_t Slot = Number * ChunkSize; Slot < (Number + 1) * ChunkSize; ++Slot)
+        if ((*this)[Slot] != Other[Slot] && Matters(Slot))
+          return false;
+  return true;
+}
+
 void Variables::join(Term Selector, const Variables &Other,
                      llvm::function_ref<bool(uint32_t)> Matters) {
   for (uint32_t Number = 0; Number < Chunks.size(); ++Number) {

@@ -91,6 +91,8 @@ public:
 
   /// Takes \p Other's values where \p Selector is false, for the slots that \p Matters accepts.
   void join(Term Selector, const Variables &Other, llvm::function_ref<bool(uint32_t)> Matters);
+  /// Whether those slots plainly hold the same values.
+  bool agreesWith(const Variables &Other, llvm::function_ref<bool(uint32_t)> Matters) const;
 
 private:
   static constexpr uint32_t ChunkSize = 32;

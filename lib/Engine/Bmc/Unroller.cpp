@@ -24,6 +24,20 @@ const Unroller::Outcome &Unroller::run() {
   return Result;
 }
 
+/// Whether the loop has been in this state before, so that what can follow has been covered. The
+/// landmark moves at each power of two (Brent), which finds a cycle of any length.
+bool Unroller::repeats(const Procedure &P, LocationId At, Stay &Current, const State &S) const {
+  if (const std::optional<State> &Was = Current.Landmark;
+      Was && PathCondition::common(Was->Path, S.Path) == Was->Path &&
+      Was->Values.Locals.agreesWith(
+          S.Values.Locals, [&](uint32_t Slot) { return Needed.isLive(At, P.Locals[Slot]); }) &&
+      Was->Values.Globals.agreesWith(S.Values.Globals, [](uint32_t) { return true; }))
+    return true;
+  if (!Automaton.MustExhaust && std::has_single_bit(Current.Depth + 1))
+    Current.Landmark = S;
+  return false;
+}
+
 /// Counts one more turn of \p Current, or cuts the path if that is past its bound.
 bool Unroller::takeTurn(LocationId At, Stay &Current, const State &S) {
   bool IsSymbolic = S.Path != Current.Path || Decisions != Current.Decisions;
@@ -74,7 +88,7 @@ std::optional<Unroller::State> Unroller::runProcedure(const Procedure &P, State 
       auto [Current, IsNew] = Stays.try_emplace(At, beginStay(Joined));
       if (Entry.key() == Order.rank(At))
         Current->second = beginStay(Joined);
-      else if (!takeTurn(At, Current->second, Joined))
+      else if (repeats(P, At, Current->second, Joined) || !takeTurn(At, Current->second, Joined))
         continue;
     }
     step(At, std::move(Joined), Pending);

@@ -69,6 +69,8 @@ private:
     uint64_t Decisions = 0;
     /// All turns, symbolic or not.
     uint64_t Depth = 0;
+    /// The values at an earlier turn of a loop.
+    std::optional<State> Landmark;
   };
 
   struct Visit {
@@ -86,6 +88,7 @@ private:
   State join(const Procedure &P, LocationId At, llvm::MutableArrayRef<State> Arrivals);
   void step(LocationId At, State Before, Agenda &Pending);
   Stay beginStay(const State &S) const { return {0, work(), S.Path, Decisions}; }
+  bool repeats(const Procedure &P, LocationId At, Stay &Current, const State &S) const;
   bool takeTurn(LocationId At, Stay &Current, const State &S);
   uint64_t work() const { return Evaluator.work() + Steps; }
 

@@ -37,6 +37,8 @@ public:
     return Alive.count() != Count;
   }
 
+  bool hasGivenUp() const { return HasGivenUp; }
+
 private:
   size_t liveBefore() const {
     return llvm::count_if(Step.Before,
@@ -70,6 +72,7 @@ private:
     Assumptions.push_back(mkNot(All));
     Satisfiability Answer =
         Limit.isSpent() ? Satisfiability::Unknown : Prover->check(Assumptions, Limit);
+    HasGivenUp |= Answer == Satisfiability::Unknown && Goals.size() == 1 && Limit.isSpent();
     if (Answer != Satisfiability::Sat)
       return Answer;
     size_t Count = Alive.count();
@@ -85,11 +88,12 @@ private:
   std::unique_ptr<Solver> Prover;
   /// The number of live premises when the goals were last shown to follow.
   std::optional<size_t> SettledWith;
+  bool HasGivenUp = false;
 };
 
 } // namespace
 
-void houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
+bool houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
              const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience,
              const Budget &Limit) {
   PhaseTimer Timer("houdini");
@@ -99,6 +103,7 @@ void houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
   // Earlier steps settle first, since later ones start from what they leave.
   for (size_t Next = 0; Next < Checkers.size();)
     Next = Checkers[Next].enforce(MakeSolver, Patience, Limit) ? 0 : Next + 1;
+  return llvm::none_of(Checkers, [](const StepChecker &Each) { return Each.hasGivenUp(); });
 }
 
 } // namespace vouch

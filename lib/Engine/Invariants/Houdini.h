@@ -21,7 +21,8 @@ struct HoudiniStep {
 
 /// Clears the bits of \p Alive whose candidates are not shown to be preserved. A candidate that
 /// takes a solver longer than \p Patience seconds is dropped, and so is every one at \p Limit.
-void houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
+/// Returns false if that happened, so that more patience might keep more.
+bool houdini(llvm::BitVector &Alive, llvm::ArrayRef<HoudiniStep> Steps,
              const std::function<std::unique_ptr<Solver>()> &MakeSolver, double Patience,
              const Budget &Limit);
 

@@ -17,7 +17,10 @@ namespace {
 
 constexpr size_t SamplesPerLocation = 200;
 /// In seconds.
-constexpr double SamplingTime = 0.1, QueryPatience = 0.15, FinalPatience = 0.5;
+constexpr double SamplingTime = 0.1, FirstPatience = 0.08;
+/// A query about failures gets this many times the patience of one about a guess, and so does each
+/// pass through the stages compared with the one before.
+constexpr double PatienceFactor = 4;
 constexpr unsigned MaxDegree = 6;
 
 using Guesser = std::function<void(LocationId, Guesses &)>;
@@ -33,11 +36,23 @@ public:
     Task.publish(Proved.formula(System));
     if (Proved.ProvesSafety)
       return Safe{Certificate{Proved.formula(System)}};
-    if (excludesFailures(QueryPatience))
+    if (excludesFailures())
       return proof();
 
     Vocabulary Words(Flat);
     observe();
+    for (; !Limit.isSpent(); Patience *= PatienceFactor) {
+      WasPatientEnough = true;
+      if (runStages(Words))
+        return proof();
+      if (WasPatientEnough)
+        break;
+    }
+    return Unknown{"no invariant that was guessed proves the checks"};
+  }
+
+private:
+  bool runStages(const Vocabulary &Words) {
     std::vector<Guesser> Stages = {
         [&](LocationId At, Guesses &Into) {
           guessEqualities(Seen[At], Words, 1, Into);
@@ -52,18 +67,18 @@ public:
       for (LocationId At : System.Locations)
         if (At != 0 && !Limit.isSpent())
           guessAt(At, Stage);
-      if (candidateCount() != Before && prove()) {
+      bool IsRetry = Number == 0 && Patience != FirstPatience;
+      bool IsStronger = (IsRetry || candidateCount() != Before) && prove();
+      if (IsStronger)
         Task.publish(Proved.formula(System));
-        if (excludesFailures(FinalPatience))
-          return proof();
-      }
+      if ((IsStronger || IsRetry) && excludesFailures())
+        return true;
       if ((Number == 1 || Number == 2) && proveWithArrays(Words))
-        return proof();
+        return true;
     }
-    return Unknown{"no invariant that was guessed proves the checks"};
+    return false;
   }
 
-private:
   Safe proof() const {
     return {Certificate{.Invariant = Proved.formula(System), .Indices = Indices}};
   }
@@ -139,7 +154,7 @@ private:
           Step.Before.push_back({First[At] + Number, Instantiate(Guess)});
       }
     llvm::BitVector Alive(Count, true);
-    houdini(Alive, Steps, [&] { return newSolver(); }, QueryPatience, Limit);
+    WasPatientEnough &= houdini(Alive, Steps, [&] { return newSolver(); }, Patience, Limit);
 
     counter("invariants.proved") += Alive.count();
     for (auto [At, Here] : llvm::enumerate(Candidates)) {
@@ -164,14 +179,14 @@ private:
     Indices = Guessed.Indices;
     for (auto [Here, New] : llvm::zip_equal(Candidates, Guessed.ByLocation))
       Here.insert_range(New);
-    if (prove() && excludesFailures(FinalPatience))
+    if (prove() && excludesFailures())
       return true;
     std::tie(Proved, Candidates) = Saved;
     Indices.clear();
     return false;
   }
 
-  bool excludesFailures(double Patience) {
+  bool excludesFailures() {
     return llvm::all_of(llvm::enumerate(Flat.Locations), [&](const auto &Entry) {
       Term Fails = mkFalse();
       for (const CheckCondition &Failure : Entry.value().Failures)
@@ -179,7 +194,10 @@ private:
       Term Query = mkAnd(instancesAt(Entry.index(), Instantiator(Indices, {Fails})), Fails);
       auto Refutes = [&](std::unique_ptr<Solver> Prover) {
         Prover->add(Query);
-        return Prover->check({}, Limit.slice(Patience)) == Satisfiability::Unsat;
+        Budget Slice = Limit.slice(Patience * PatienceFactor);
+        Satisfiability Answer = Prover->check({}, Slice);
+        WasPatientEnough &= Answer != Satisfiability::Unknown || !Slice.isSpent();
+        return Answer == Satisfiability::Unsat;
       };
       return Query.isFalse() || Refutes(newSolver()) ||
              (hasAlgebra(Query) && Refutes(makeSolver(Task.solverKind())));
@@ -196,6 +214,8 @@ private:
   std::vector<Guesses> Candidates;
   AbstractInvariant Proved;
   std::vector<Term> Indices;
+  double Patience = FirstPatience;
+  bool WasPatientEnough = true;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // RUN: %vouch %s --engine bmc --entry bounded | FileCheck %s --check-prefix=SAFE
 // RUN: %vouch %s --engine bmc --entry concrete | FileCheck %s --check-prefix=SAFE
 // RUN: %vouch %s --engine bmc --entry recursive | FileCheck %s --check-prefix=SAFE
+// RUN: %vouch %s --engine bmc --entry spinning | FileCheck %s --check-prefix=SAFE
 // RUN: %exit 10 %vouch %s --engine bmc --entry deep | FileCheck %s --check-prefix=DEEP
 // RUN: %exit 5 %vouch %s --engine bmc --entry endless --timeout 1 | FileCheck %s --check-prefix=ENDLESS
 // SAFE: VERDICT: safe
@@ -29,6 +30,12 @@ static unsigned depth(unsigned n) { return n ? 1 + depth(n - 1) : 0; }
 void recursive(void) {
   unsigned n = vouch_any_uint() % 10;
   assert(depth(n) == n);
+}
+
+// The loop never ends, but comes back to a state that it has been in.
+void spinning(void) {
+  for (int phase = 0;; phase = (phase + 1) % 5)
+    assert(phase < 5);
 }
 
 void deep(void) {

@@ -58,6 +58,7 @@ Error checkOptionsApply(const SubjectOptions &Input, Language Given) {
       {"--check", !Program.Checks.empty(), Language::Program},
       {"--pure", !Program.PureFunctions.empty(), Language::Program},
       {"--harness", !Program.HarnessFile.empty(), Language::Program},
+      {"--show-invariants", Program.ShowsInvariants, Language::Program},
       {"--top", !Circuit.Top.empty(), Language::Circuit},
       {"--param", !Circuit.Parameters.empty(), Language::Circuit},
       {"--multiclock", Circuit.Multiclock, Language::Circuit},

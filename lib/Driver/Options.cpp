@@ -96,6 +96,8 @@ void addProgramOptions(CLI::App &Group, SubjectOptions::ForPrograms &Program) {
   Group.add_flag("--malloc-may-fail", Program.MallocMayFail, "Let allocation return null");
   Group.add_flag("--no-optimise", Program.SkipsOptimisation,
                  "Neither inline nor simplify the program");
+  Group.add_flag("--show-invariants", Program.ShowsInvariants,
+                 "Print what the proof says of each loop, as C");
   addText(Group, "--harness", Program.HarnessFile, "FILE.c",
           "Write a C file that reproduces the violation natively");
 }
@@ -196,7 +198,9 @@ std::optional<ExitCode> parseOptions(llvm::ArrayRef<const char *> Arguments, Opt
     std::cout.flush();
     return SuccessCode;
   } catch (const CLI::ParseError &Mistake) {
-    llvm::errs() << "vouch: error: " << Mistake.what() << "\nvouch: note: see vouch --help\n";
+    llvm::StringRef Text = Mistake.what();
+    Text.consume_front("vouch: ");
+    llvm::errs() << "vouch: error: " << Text << "\nvouch: note: see vouch --help\n";
     return BadInputCode;
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 #include "vouch/Frontend/CFrontend.h"
 #include "vouch/Passes/BuildCfa.h"
 #include "vouch/Passes/Replay.h"
+#include "vouch/Passes/ShowInvariants.h"
 #include "vouch/Support/Statistics.h"
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -41,6 +42,7 @@ class ProgramSubject : public Subject {
 public:
   Error load(const SubjectOptions &Given) {
     HarnessFile = Given.Program.HarnessFile;
+    ShowsInvariants = Given.Program.ShowsInvariants;
     Expected<COptions> Options = translateOptions(Given);
     if (!Options)
       return Options.takeError();
@@ -54,7 +56,7 @@ public:
     SiteMap Sites = numberSites(*Program.Module);
     ModuleAnalysisManager Analyses;
     SlicePass().run(*Program.Module, Analyses);
-    return buildCfa(*Program.Module, Sites);
+    return buildCfa(*Program.Module, Sites, &Origins);
   }
 
   Error printIr(raw_ostream &Out) override {
@@ -64,6 +66,11 @@ public:
 
   Expected<Violation> explainTrace(const Cfa &Automaton, const Trace &Steps) override {
     return replayTrace(*Unsliced, Automaton, Steps, HarnessFile);
+  }
+
+  Expected<ProofDetails> explainProof(const Cfa &, const SystemView *View,
+                                      const Safe &Proved) override {
+    return ShowsInvariants ? ProofDetails{showInvariants(Origins, View, Proved)} : ProofDetails();
   }
 
   std::vector<Note> warnings() const override {
@@ -85,7 +92,9 @@ private:
   CProgram Program;
   /// For replay.
   std::unique_ptr<Module> Unsliced;
+  CfaOrigins Origins;
   std::string HarnessFile;
+  bool ShowsInvariants = false;
   bool IsCompetition = false;
 };
 

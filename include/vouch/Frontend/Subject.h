@@ -26,6 +26,7 @@ struct SubjectOptions {
     std::vector<std::string> PureFunctions;
     bool MallocMayFail = false;
     bool SkipsOptimisation = false;
+    bool ShowsInvariants = false;
     std::string HarnessFile;
   } Program;
 

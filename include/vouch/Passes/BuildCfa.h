@@ -5,6 +5,23 @@
 
 namespace vouch {
 
+/// What a CFA's variables and locations stand for in the IR.
+struct CfaOrigins {
+  struct Variable {
+    /// An SSA value, or the global or call that makes a memory object.
+    const llvm::Value *Source = nullptr;
+    /// Only for memory: where the cell lies. An array is indexed by offset.
+    std::optional<int64_t> Offset;
+  };
+  /// Variables that only keep account, such as of sizes and lifetimes, are missing.
+  llvm::DenseMap<Term, Variable> Variables;
+  /// The locations at which paths meet, by their names.
+  llvm::StringMap<const llvm::BasicBlock *> Heads;
+};
+
+/// The source variable that a global or a `stack` call stands for, if any.
+const llvm::DIVariable *declarationOf(const llvm::Value &Object);
+
 /// Translates prepared IR (see Intrinsics.h), and leaves it unchanged.
 ///
 /// Events carry their instruction's number in \p Sites, which may date from before slicing. A
@@ -15,7 +32,7 @@ namespace vouch {
 /// - `Branch`: the condition of a branch or switch.
 /// - `Read`: the result of a load. Replay takes the values of uninitialised bytes from these.
 /// - `Allocate`: at a `ptrtoint`, the address of the object that the operand points into.
-Cfa buildCfa(const llvm::Module &M, const SiteMap &Sites);
+Cfa buildCfa(const llvm::Module &M, const SiteMap &Sites, CfaOrigins *Origins = nullptr);
 
 /// Removes code that cannot affect any check.
 struct SlicePass : llvm::PassInfoMixin<SlicePass> {

@@ -1,6 +1,7 @@
 #pragma once
 #include "vouch/Model/Cfa.h"
 #include "vouch/Model/Path.h"
+#include "vouch/Passes/BuildCfa.h"
 #include "vouch/Term/Build.h"
 #include <map>
 
@@ -71,6 +72,7 @@ public:
 
   LocationId At = 0;
   BlockState State;
+  CfaOrigins Origins;
 
 private:
   Cfa &Automaton;

@@ -3,6 +3,7 @@
 // A large block starts at a function's entry, at a loop head, after a call, and where the paths
 // from two other blocks meet. Each instruction thus lies in exactly one.
 #include "vouch/Passes/BuildCfa.h"
+#include "Names.h"
 #include "Operators.h"
 #include "Translator.h"
 #include "vouch/Support/Statistics.h"
@@ -20,7 +21,7 @@ public:
       : M(M), Current(Automaton),
         Meaning(M, Sites, Automaton, Current, [this](const Value *V) { return valueOf(V); }) {}
 
-  Cfa build() &&;
+  Cfa build(CfaOrigins *Origins) &&;
 
 private:
   /// A value, as terms of the location that defines it.
@@ -142,9 +143,11 @@ Scalars CfaBuilder::addLocals(Procedure &Owner, const Value &For, Type *T,
   Scalars Variables;
   for (auto [Leaf, Part] : enumerate(leavesOf(T))) {
     Scalar &New = Variables.emplace_back();
-    New.Bits = addLocal(Owner, sortOf(Part, M.getDataLayout()), For.getName());
+    New.Bits = addLocal(Owner, sortOf(Part, M.getDataLayout()), sourceNameOf(For));
+    if (T->isIntegerTy() && !isa<Function>(For))
+      Current.Origins.Variables[New.Bits] = {&For};
     if (HasObject(Leaf))
-      New.Object = addLocal(Owner, Sort::bits(ObjectBits), For.getName() + ".object");
+      New.Object = addLocal(Owner, Sort::bits(ObjectBits), sourceNameOf(For) + ".object");
   }
   return Variables;
 }
@@ -179,8 +182,11 @@ Term CfaBuilder::carry(Term T, LocationId From, const Value &Of) {
   // Values with equal terms share a carrier: a use always sees the latest visit of `From`.
   auto [Known, IsNew] = Now.Carriers.try_emplace({From, T});
   Carrier &Bringer = Known->second;
-  if (IsNew)
-    Bringer.Variable = addLocal(procedure(), T.sort(), Of.getName());
+  if (IsNew) {
+    Bringer.Variable = addLocal(procedure(), T.sort(), sourceNameOf(Of));
+    if (Of.getType()->isIntegerTy() && T == Now.Definitions.find(&Of)->second.Terms.front().Bits)
+      Current.Origins.Variables[Bringer.Variable] = {&Of};
+  }
   if (Bringer.Users.empty() || Bringer.Users.back() != Current.At)
     Bringer.Users.push_back(Current.At);
   return Bringer.Variable;
@@ -208,8 +214,10 @@ void CfaBuilder::findHeads(const Function &F, ArrayRef<const BasicBlock *> Order
     const Instruction *In = Sources.size() == 1 ? *Sources.begin() : nullptr;
     if (!In) {
       In = &B->front();
-      Now.Heads[B] =
-          B->isEntryBlock() ? procedure().Entry : addLocation(F.getName() + "." + B->getName(), In);
+      std::string Name = F.getName().str() + "." +
+                         (B->hasName() ? B->getName().str() : std::to_string(Now.Heads.size()));
+      Now.Heads[B] = B->isEntryBlock() ? procedure().Entry : addLocation(Name, In);
+      Current.Origins.Heads[Name] = B;
     }
     for (const Instruction &I : *B)
       if (calledProcedure(I))
@@ -428,7 +436,7 @@ void CfaBuilder::buildFunction(const Function &F) {
   assignCarriers();
 }
 
-Cfa CfaBuilder::build() && {
+Cfa CfaBuilder::build(CfaOrigins *Origins) && {
   procedureOf(*M.getFunction(StartFunction));
   for (ProcedureId Id = 0; Id < Functions.size(); ++Id) {
     Now = FunctionState();
@@ -441,14 +449,16 @@ Cfa CfaBuilder::build() && {
     });
   };
   Automaton.MustExhaust = Declares(Primitive::Lost, false) && Declares(Primitive::Heap, true);
+  if (Origins)
+    *Origins = std::move(Current.Origins);
   return std::move(Automaton);
 }
 
 } // namespace
 
-Cfa buildCfa(const Module &M, const SiteMap &Sites) {
+Cfa buildCfa(const Module &M, const SiteMap &Sites, CfaOrigins *Origins) {
   PhaseTimer Timer("cfa.build");
-  return CfaBuilder(M, Sites).build();
+  return CfaBuilder(M, Sites).build(Origins);
 }
 
 PreservedAnalyses PrintCfaPass::run(Module &M, ModuleAnalysisManager &) {

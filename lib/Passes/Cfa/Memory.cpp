@@ -45,6 +45,8 @@ void Memory::declare() {
             Name += "+" + std::to_string(Offset);
           return C.Kind == Slot::Plane::Objects ? Name + ".object" : Name;
         });
+        if (Object && C.Kind == Slot::Plane::Bits)
+          Current.Origins.Variables[Current.variableAt(S.key())] = {Object->Origin, Offset};
       };
       if (R.hasShared())
         Declare(C.shared(),

@@ -32,7 +32,8 @@ Objects::Objects(const Regions &Layout, Block &Current, unsigned PointerBits)
     : Layout(Layout), Current(Current), PointerBits(PointerBits) {}
 
 std::string Objects::describe(const MemoryObject &Object) {
-  StringRef Name = Object.Origin->getName();
+  const DIVariable *Declared = declarationOf(*Object.Origin);
+  StringRef Name = Declared ? Declared->getName() : Object.Origin->getName();
   if (const auto *Call = dyn_cast<Instruction>(Object.Origin); Call && !labelOf(*Call).empty())
     Name = labelOf(*Call);
   return Name.empty() ? "object" + std::to_string(Object.Number) : Name.str();

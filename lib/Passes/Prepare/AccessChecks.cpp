@@ -62,10 +62,12 @@ void checkAccess(Builder &B, Value *Pointer, Value *Size, bool IsWrite) {
   const auto *Global = dyn_cast<GlobalVariable>(Base);
   if (IsWrite && Global && Global->isConstant())
     ObjectSize.reset();
-  Value *IsValid = ObjectSize
-                       ? emitInBounds(B, Pointer, Size, *ObjectSize)
-                       : emitPrimitive(B, IsWrite ? Primitive::Writable : Primitive::Readable,
-                                       B.getInt1Ty(), {Pointer, Size});
+  Value *IsValid = ObjectSize ? emitInBounds(B, Pointer, Size, *ObjectSize) : nullptr;
+  // A certain fault asks the primitive too, so that a report can say what is wrong with the
+  // pointer.
+  if (!IsValid || IsValid == B.getFalse())
+    IsValid = emitPrimitive(B, IsWrite ? Primitive::Writable : Primitive::Readable, B.getInt1Ty(),
+                            {Pointer, Size});
   if (IsValid == B.getTrue())
     return;
   if (!Bytes)

@@ -80,11 +80,10 @@ Value *foldQuery(CallInst &Call, const DataLayout &Layout) {
   auto [Base, Offset] = addressOf(Call.getArgOperand(0), Layout);
   const auto *Global = dyn_cast<GlobalVariable>(Base);
   const auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(1));
-  if (!Global || !Size)
-    return nullptr;
-  return ConstantInt::getBool(Call.getType(),
-                              liesWithin(*Global, Offset, Size->getZExtValue()) &&
-                                  (Which == Primitive::Readable || !Global->isConstant()));
+  // A query that fails stays, so that a report can say what is wrong with the pointer.
+  bool Holds = Global && Size && liesWithin(*Global, Offset, Size->getZExtValue()) &&
+               (Which == Primitive::Readable || !Global->isConstant());
+  return Holds ? ConstantInt::getTrue(Call.getType()) : nullptr;
 }
 
 Value *foldPhi(PHINode &Phi) {

@@ -41,7 +41,7 @@ void findUses(Value &Pointer, DirectUses &Found) {
 }
 
 void answerQueries(CallInst &Object, uint64_t Size, ScalarPromotion &Promotion,
-                   const PrepareOptions &Options) {
+                   const DominatorTree &Dominators, const PrepareOptions &Options) {
   DirectUses Uses;
   findUses(Object, Uses);
   if (Uses.HasHiddenRelease || Uses.Queries.empty())
@@ -52,14 +52,21 @@ void answerQueries(CallInst &Object, uint64_t Size, ScalarPromotion &Promotion,
   B.CreateStore(B.getTrue(), IsLive);
   for (CallInst *Release : Uses.Releases)
     new StoreInst(B.getFalse(), IsLive, Release->getIterator());
+  // A query that is bound to fail stays, so that a report can say what is wrong with the pointer.
   for (CallInst *Query : Uses.Queries) {
+    if (any_of(Uses.Releases,
+               [&](CallInst *Release) { return Dominators.dominates(Release, Query); }))
+      continue;
     B.SetInsertPoint(Query);
     Value *Pointer = Query->getArgOperand(0);
     Value *Live = B.CreateLoad(B.getInt1Ty(), IsLive);
-    if (primitiveOf(*Query) != Primitive::Remaining)
-      replace(*Query, B.CreateAnd(Live, emitInBounds(B, Pointer, Query->getArgOperand(1), Size)));
-    else if (Pointer == &Object)
+    if (primitiveOf(*Query) != Primitive::Remaining) {
+      if (Value *Fits = emitInBounds(B, Pointer, Query->getArgOperand(1), Size);
+          Fits != B.getFalse())
+        replace(*Query, B.CreateAnd(Live, Fits));
+    } else if (Pointer == &Object) {
       replace(*Query, B.CreateSelect(Live, B.size(Size), B.size(0)));
+    }
   }
 }
 
@@ -100,9 +107,12 @@ void promoteObjects(Module &M, const PrepareOptions &Options) {
       return primitiveOf(*Call) != Primitive::Stack || !isa<ConstantInt>(Call->getArgOperand(0)) ||
              Call->getArgOperand(1) != ConstantInt::getFalse(Call->getContext());
     });
+    if (Objects.empty())
+      continue;
+    DominatorTree Dominators(*F);
     for (CallInst *Object : Objects) {
       uint64_t Size = cast<ConstantInt>(Object->getArgOperand(0))->getZExtValue();
-      answerQueries(*Object, Size, Promotion, Options);
+      answerQueries(*Object, Size, Promotion, Dominators, Options);
       Type *T = scalarTypeOf(*Object, Size);
       // A pointer in memory is a root for the leak check for exactly as long as C says.
       if (T && !(T->isPointerTy() && tracksPointers(Options)))

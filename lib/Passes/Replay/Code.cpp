@@ -1,5 +1,6 @@
 #include "Code.h"
 #include "Arithmetic.h"
+#include "vouch/Passes/BuildCfa.h"
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
@@ -127,15 +128,14 @@ Code::Code(const Module &M, const SiteMap &Sites, Memory &Store)
   for (const Function &F : M)
     Globals[&F] = Store.create({.Kind = Storage::Function, .Origin = &F}, true);
   for (const GlobalVariable &Global : M.globals()) {
-    SmallVector<DIGlobalVariableExpression *> Descriptions;
-    Global.getDebugInfo(Descriptions);
+
     Globals[&Global] = Store.create(
         {.Kind = Global.isConstant() ? Storage::Constant : Storage::Global,
          .Size = Data.getTypeAllocSize(Global.getValueType()),
          .Alignment =
              Global.getAlign().value_or(Data.getABITypeAlign(Global.getValueType())).value(),
          .Origin = &Global,
-         .Variable = Descriptions.empty() ? nullptr : Descriptions[0]->getVariable()},
+         .Variable = declarationOf(Global)},
         true);
   }
   for (const GlobalVariable &Global : M.globals())

@@ -116,7 +116,9 @@ private:
   void queryGuardedAccess() {
     Slots Pending;
     const Operation *Next = Step;
-    for (; !isa_and_nonnull<LoadInst, StoreInst, MemIntrinsic>(Next->Source); ++Next) {
+    for (; !isa_and_nonnull<LoadInst, StoreInst, MemIntrinsic>(Next->Source) &&
+           Next->Which != Primitive::Havoc;
+         ++Next) {
       if (Next->Source && Next->instruction().isTerminator())
         return;
       Pending.append(Next->Results);
@@ -131,9 +133,10 @@ private:
     if (const auto *Write = dyn_cast<StoreInst>(Next->Source))
       return Ask(Primitive::Writable, 1,
                  Write->getDataLayout().getTypeStoreSize(Write->getAccessType()));
-    if (is_contained(Pending, Next->Operands[2]))
+    Slot Size = Next->Operands[Next->Which == Primitive::Havoc ? 1 : 2];
+    if (is_contained(Pending, Size))
       return;
-    uint64_t Length = read(Next->Operands[2]).Bits.getLimitedValue();
+    uint64_t Length = read(Size).Bits.getLimitedValue();
     if (isa<MemTransferInst>(Next->Source))
       Ask(Primitive::Readable, 1, Length);
     Ask(Primitive::Writable, 0, Length);

@@ -78,7 +78,7 @@ Expected<Violation> replayTrace(const Module &Prepared, const Cfa &Automaton, co
     Memory Store(Prepared.getDataLayout().getPointerSizeInBits(), Placement);
     Code Program(Prepared, Sites, Store);
     Story Told = interpret(*Prepared.getFunction(StartFunction), Program, Store, *Chosen,
-                           Steps.Steps.size() * Sites.size() + SpareOperations, IsAwaited);
+                           Steps.length() * Sites.size() + SpareOperations, IsAwaited);
     if (Told.Ending == Story::End::FailedCheck && IsAwaited(Told.Last.Step->instruction())) {
       Violation Found = narrate(Told, Store);
       if (!HarnessFile.empty())

@@ -44,8 +44,8 @@ bool isFlexible(const DIType *Member) { return isArray(bare(Member)) && bytesOf(
 /// Walks from an object down to the part that holds an offset.
 class Descent {
 public:
-  Descent(const Object &Root, const Datum &Address)
-      : Text(nameOf(Root)), Offset(Address.Bits.getSExtValue()),
+  Descent(const Object &Root, int64_t Offset)
+      : Text(nameOf(Root)), Offset(Offset),
         Type(bare(Root.Variable ? Root.Variable->getType() : Root.Element)) {
     bool IsOneRecord = isRecord(Type) && any_of(membersOf(Type), isFlexible);
     if (!Root.Variable && bytesOf(Type) && Root.Size != static_cast<uint64_t>(bytesOf(Type)) &&
@@ -131,14 +131,13 @@ std::string formatInteger(const APInt &Bits, const DIType *Type) {
       if (const auto *Named = cast<DIEnumerator>(Element);
           Named->getValue().sextOrTrunc(Bits.getBitWidth()) == Bits)
         return Named->getName().str();
-    Type = bare(Enumeration->getBaseType());
   }
   const auto *Basic = dyn_cast_or_null<DIBasicType>(Type);
-  unsigned Encoding = Basic ? Basic->getEncoding() : unsigned(dwarf::DW_ATE_signed);
-  if (Encoding == dwarf::DW_ATE_boolean && Bits.ule(1))
+  if (Basic && Basic->getEncoding() == dwarf::DW_ATE_boolean && Bits.ule(1))
     return Bits.isZero() ? "false" : "true";
-  bool IsSigned = Encoding == dwarf::DW_ATE_signed || Encoding == dwarf::DW_ATE_signed_char;
-  std::string Text = toString(Bits, 10, IsSigned && Bits.getBitWidth() > 1);
+
+  std::string Text =
+      toString(Bits, 10, signednessOf(Type).value_or(true) && Bits.getBitWidth() > 1);
   if (char Letter = static_cast<char>(Bits.getLimitedValue());
       Basic && Basic->getName() == "char" && Bits.getBitWidth() == 8 && isPrint(Letter))
     Text += formatv(" /* '{0}{1}' */", Letter == '\'' || Letter == '\\' ? "\\" : "", Letter);
@@ -164,6 +163,17 @@ std::string quoted(StringRef Bytes) {
   raw_string_ostream Out(Text);
   (Out << '"').write_escaped(Bytes) << '"';
   return Text;
+}
+
+std::optional<bool> signednessOf(const DIType *Type) {
+  Type = bare(Type);
+  if (Type && Type->getTag() == dwarf::DW_TAG_enumeration_type)
+    Type = bare(cast<DICompositeType>(Type)->getBaseType());
+  const auto *Basic = dyn_cast_or_null<DIBasicType>(Type);
+  if (!Basic || Basic->getEncoding() == dwarf::DW_ATE_float ||
+      Basic->getEncoding() == dwarf::DW_ATE_complex_float)
+    return std::nullopt;
+  return Basic->getSignedness() == DIBasicType::Signedness::Signed;
 }
 
 bool isNamed(const Object &Given) {
@@ -208,10 +218,14 @@ void learnType(Memory &Store, const Datum &Pointer, const Place &Holder) {
 }
 
 Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length) {
-  Descent Walk(Store[Address.Object], Address);
+  return placeIn(Store[Address.Object], Address.Bits.getSExtValue(), Length);
+}
+
+Place placeIn(const Object &Root, int64_t Offset, uint64_t Length) {
+  Descent Walk(Root, Offset);
   auto Wanted = static_cast<int64_t>(Length);
   std::optional<Place> Fitting;
-  if (!Walk.Type && Walk.Offset == 0 && Length == Store[Address.Object].Size)
+  if (!Walk.Type && Walk.Offset == 0 && Length == Root.Size)
     return {Walk.Text};
   do {
     if (Walk.Offset == 0 && bytesOf(Walk.Type) == Wanted &&
@@ -225,10 +239,9 @@ Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length) {
     return {Walk.Text, Walk.Type};
   if (Fitting)
     return *Fitting;
-  int64_t First = Address.Bits.getSExtValue();
-  std::string Name = nameOf(Store[Address.Object]);
-  return {Length == 1 ? formatv("byte {0} of {1}", First, Name).str()
-                      : formatv("bytes {0}..{1} of {2}", First, First + Length - 1, Name).str()};
+  std::string Name = nameOf(Root);
+  return {Length == 1 ? formatv("byte {0} of {1}", Offset, Name).str()
+                      : formatv("bytes {0}..{1} of {2}", Offset, Offset + Wanted - 1, Name).str()};
 }
 
 std::string formatPointer(const Memory &Store, const Datum &Pointer, const DIType *PointerType) {
@@ -238,7 +251,7 @@ std::string formatPointer(const Memory &Store, const Datum &Pointer, const DITyp
                : "(void *)0x" + StringRef(toString(Pointer.Bits, 16, false)).lower();
   const Object &Target = Store[Pointer.Object];
   const DIType *Pointee = pointeeOf(PointerType);
-  Descent Walk(Target, Pointer);
+  Descent Walk(Target, Pointer.Bits.getSExtValue());
   if (Target.Kind == Storage::Function || (Walk.Text.starts_with('"') && Walk.Offset == 0))
     return Walk.Text;
   std::optional<std::string> Outermost;

@@ -27,6 +27,10 @@ void learnType(Memory &Store, const Datum &Pointer, const Place &Holder);
 
 /// The \p Length bytes at \p Address: a scalar if one fits, and otherwise an aggregate.
 Place placeAt(const Memory &Store, const Datum &Address, uint64_t Length);
+Place placeIn(const Object &Root, int64_t Offset, uint64_t Length);
+
+/// Whether \p Type is signed, if it is an integer type.
+std::optional<bool> signednessOf(const llvm::DIType *Type);
 
 /// \p Value, whose type in the IR is \p Raw, as a value of the place's type.
 std::string formatValue(const Memory &Store, const Datum &Value, const llvm::Type &Raw,

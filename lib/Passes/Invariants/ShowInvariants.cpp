@@ -34,7 +34,7 @@ public:
     CPrinter Own(NameOf);
     Printer = &Own;
     Shown Result;
-    for (Term Conjunct : conjuncts(Invariant)) {
+    for (Term Conjunct : withUnsignedBounds(conjuncts(Invariant))) {
       std::vector<Term> Mentioned = freeVariables(Conjunct);
       // A variable that no longer matters may have a stale value.
       if (!all_of(Mentioned,
@@ -54,6 +54,22 @@ public:
   }
 
 private:
+  /// Of an unsigned `x`, says `x < 4` in place of `(int)x >= 0 && (int)x < 4`.
+  std::vector<Term> withUnsignedBounds(std::vector<Term> Conjuncts) const {
+    for (Term &Bound : Conjuncts) {
+      if (Bound.op() != Op::Slt || !Bound[1].isConstant() || Bound[1].bits().isNegative())
+        continue;
+      auto Floor = find(Conjuncts, mkSle(mkZero(Bound[0].sort()), Bound[0]));
+      if (CPrinter::Result Bounded = Printer->print(Bound[0]);
+          Floor != Conjuncts.end() && Bounded && !Bounded->IsSigned) {
+        *Floor = mkTrue();
+        Bound = mkUlt(Bound[0], Bound[1]);
+      }
+    }
+    erase(Conjuncts, mkTrue());
+    return Conjuncts;
+  }
+
   /// A caller's variable is written as a debugger takes it.
   std::string qualified(const DIVariable &Variable, const std::string &Text) const {
     const auto *Scope = dyn_cast_or_null<DILocalScope>(Variable.getScope());

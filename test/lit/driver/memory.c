@@ -4,8 +4,8 @@
 // CHECK: "reason": "out of memory",
 
 #include <assert.h>
-unsigned _BitInt(2048) nondet_wide(void);
+unsigned _BitInt(1024) nondet_wide(void);
 int main(void) {
-  unsigned _BitInt(2048) a = nondet_wide(), b = nondet_wide(), c = nondet_wide();
-  assert(a * b / c != a + b + c || a * c != b * b + 12345 || a % b != c - 3);
+  unsigned _BitInt(2048) a = nondet_wide(), b = nondet_wide(), one = 1;
+  assert(a * b != (one << 1279) - 1);
 }

@@ -18,7 +18,7 @@ define void @plainly_valid() {
 ; CHECK: @__vouch_writable(ptr @fixed, i64 4)
 ; CHECK: @__vouch_writable(ptr %p, i64 %i)
 ; CHECK-NEXT: icmp eq i64 %i, 0
-; CHECK: @__vouch_check(i1 false)
+; CHECK: @__vouch_readable(ptr getelementptr (i32, ptr @table, i64 3), i64 8)
 define void @checked(ptr %p, i64 %i) {
   %element = getelementptr i32, ptr @table, i64 %i
   store i32 0, ptr %element

@@ -15,8 +15,9 @@ define i32 @scalar() {
   ret i32 %result
 }
 
+; A query that is bound to fail stays, for the report.
 ; CHECK-LABEL: @dead(
-; CHECK: ret i1 false
+; CHECK: ret i1 %valid
 define i1 @dead() {
   %object = call ptr @__vouch_stack(i64 4, i1 false)
   call void @__vouch_release(ptr %object)

@@ -33,17 +33,17 @@ public:
   }
 
   AbstractInvariant run(const Budget &Limit) {
-    AbstractInvariant Found = {std::vector<std::vector<Term>>(States.size())};
     States.front().IsReached = true;
-    for (Pending = {0}; !Pending.empty();) {
-      if (Limit.isSpent())
-        return Found;
+    for (Pending = {0}; !Pending.empty() && !Limit.isSpent();)
       visit(Pending.extract(Pending.begin()).value());
-    }
-    Found.ProvesSafety = true;
+    AbstractInvariant Found;
     for (auto [At, S] : llvm::enumerate(States)) {
-      Found.Holds[At] = describe(S);
-      Found.ProvesSafety &= !S.IsReached || excludesFailures(At);
+      if (!Pending.empty())
+        S = {.IsReached = true};
+      Found.Holds.push_back(describe(S));
+      Found.Undischarged.push_back(S.IsReached ? openFailures(At) : std::vector<Term>());
+      counter("intervals.discharged") +=
+          Flat.Locations[At].Failures.size() - Found.Undischarged.back().size();
     }
     return Found;
   }
@@ -108,12 +108,17 @@ private:
     return Known;
   }
 
-  bool excludesFailures(LocationId At) const {
+  std::vector<Term> openFailures(LocationId At) const {
+    // Reading each failure under its own condition takes time in proportion to the whole block.
+    constexpr size_t MaxCloseReadings = 300;
     Facts Known = factsAt(At);
-    return llvm::all_of(Flat.Locations[At].Failures, [&](const CheckCondition &Failure) {
-      return Known.boundsOf(Failure.Condition) == Bounds::of(false) ||
-             factsUnder(At, Failure.Condition).isContradictory();
-    });
+    std::vector<Term> Open;
+    size_t Readings = 0;
+    for (const CheckCondition &Failure : Flat.Locations[At].Failures)
+      if (Known.boundsOf(Failure.Condition) != Bounds::of(false) &&
+          (++Readings > MaxCloseReadings || !factsUnder(At, Failure.Condition).isContradictory()))
+        Open.push_back(Failure.Condition);
+    return Open;
   }
 
   /// Moves the ends of \p New that have moved since \p Old further out.

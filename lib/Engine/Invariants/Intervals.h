@@ -7,8 +7,8 @@ namespace vouch {
 struct AbstractInvariant {
   /// For each location of the flat CFA, formulas over its variables. Together they are inductive.
   std::vector<std::vector<Term>> Holds;
-  /// They rule out every failure.
-  bool ProvesSafety = false;
+  /// For each location, the conditions of the failures that those do not plainly rule out.
+  std::vector<std::vector<Term>> Undischarged;
 
   /// All of them, as an invariant of \p System.
   Term formula(const TransitionSystem &System) const;

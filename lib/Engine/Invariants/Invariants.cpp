@@ -34,8 +34,6 @@ public:
   Verdict run() {
     Proved = interpretAbstractly(Flat, Limit);
     Task.publish(Proved.formula(System));
-    if (Proved.ProvesSafety)
-      return Safe{Certificate{Proved.formula(System)}};
     if (excludesFailures())
       return proof();
 
@@ -187,10 +185,8 @@ private:
   }
 
   bool excludesFailures() {
-    return llvm::all_of(llvm::enumerate(Flat.Locations), [&](const auto &Entry) {
-      Term Fails = mkFalse();
-      for (const CheckCondition &Failure : Entry.value().Failures)
-        Fails = mkOr(Fails, Failure.Condition);
+    return llvm::all_of(llvm::enumerate(Proved.Undischarged), [&](const auto &Entry) {
+      Term Fails = mkOr(Entry.value());
       Term Query = mkAnd(instancesAt(Entry.index(), Instantiator(Indices, {Fails})), Fails);
       auto Refutes = [&](std::unique_ptr<Solver> Prover) {
         Prover->add(Query);

@@ -148,6 +148,12 @@ Term Objects::isAccessible(const Region &In, Scalar Pointer, Term Length, bool W
   return Fits;
 }
 
+Term Objects::isInside(const Region &In, Scalar Pointer) {
+  return query(In, Pointer.object(), [&](Term Live, Term Size) {
+    return mkAnd(Live, mkOr(mkEqual(Pointer.Bits, offset(0)), mkUlt(Pointer.Bits, Size)));
+  });
+}
+
 Term Objects::isFreeable(const Region &In, Scalar Pointer) {
   bool AllOnHeap = all_of(In.Objects, [](const MemoryObject *Object) { return Object->IsHeap; });
   return mkAnd({AllOnHeap ? mkTrue() : hasTrait(Pointer.object(), HeapBit),

@@ -25,6 +25,8 @@ public:
   /// Zero unless the object is live.
   Term sizeOf(const Region &In, Term Name);
   Term isAccessible(const Region &In, Scalar Pointer, Term Size, bool Writes);
+  /// Whether the pointer is at the start of a live object, or at one of its bytes.
+  Term isInside(const Region &In, Scalar Pointer);
   Term isFreeable(const Region &In, Scalar Pointer);
   Term remaining(const Region &In, Scalar Pointer);
   /// Whether \p Name, which may be any number, names a live heap object.

@@ -164,6 +164,9 @@ Scalar Translator::translateAddress(const GEPOperator &Address) {
 
 Scalar Translator::translatePointerToInteger(const User &U) {
   const auto *Cast = dyn_cast<Instruction>(&U);
+  Scalar Pointer = scalarOf(U.getOperand(0));
+  if (Cast)
+    record(Event::Type::Allocate, *Cast, Lives.baseOf(Pointer.object()));
   // A cast whose users all look through it leaves the address unexposed.
   if (Cast && all_of(U.users(), [&](const User *By) {
         const auto *Comparison = dyn_cast<ICmpInst>(By);
@@ -171,11 +174,8 @@ Scalar Translator::translatePointerToInteger(const User &U) {
                           : isPointerDifference(By, Data);
       }))
     return {mkZero(sortOf(U.getType(), Data))};
-  Scalar Pointer = scalarOf(U.getOperand(0));
-  Term Address = Lives.expose(regionOf(U.getOperand(0)), Pointer);
-  if (Cast)
-    record(Event::Type::Allocate, *Cast, Lives.baseOf(Pointer.object()));
-  return {fitTo(Address, sortOf(U.getType(), Data)), Pointer.Object};
+  return {fitTo(Lives.expose(regionOf(U.getOperand(0)), Pointer), sortOf(U.getType(), Data)),
+          Pointer.Object};
 }
 
 /// The addresses of two pointers, for use \p When they point into different objects.
@@ -214,26 +214,34 @@ Scalar Translator::translateArithmetic(const User &U) {
   return Result;
 }
 
-Term Translator::comparePointers(CmpInst::Predicate Predicate, const Value *A, const Value *B) {
+/// Whether two pointers into different objects might have one address. That is so if one was made
+/// from an integer. As integers it is also so if one is past its object's end or life.
+Term Translator::mayCoincide(const Value *A, const Value *B, bool AsIntegers) {
+  auto IsForged = [&](const Value *V) {
+    std::optional<PointsTo::Cell> Target = pointsTo().cellOf(V);
+    return Target && pointsTo().isReachedFromInteger(Target->Node);
+  };
+  Term Either = mkFalse(), Zero = mkBits(PointerBits, 0);
+  for (const Value *V : {A, B}) {
+    Scalar Pointer = scalarOf(V);
+    if (!Pointer.Object && Pointer.Bits.isConstant())
+      return mkFalse();
+    Term Stray = IsForged(A) || IsForged(B) ? mkDistinct(Pointer.Bits, Zero) : mkFalse();
+    Term Outside = AsIntegers ? mkNot(Lives.isInside(regionOf(V), Pointer)) : mkFalse();
+    Either = mkOr(Either, mkIte(mkEqual(Pointer.object(), mkBits(ObjectBits, 0)), Stray, Outside));
+  }
+  return Either;
+}
+
+Term Translator::comparePointers(CmpInst::Predicate Predicate, const Value *A, const Value *B,
+                                 bool AsIntegers) {
   Scalar First = scalarOf(A), Second = scalarOf(B);
   Term None = mkBits(ObjectBits, 0), Together = mkEqual(First.object(), Second.object());
   if (ICmpInst::isEquality(Predicate)) {
-    Term Equal = mkAnd(Together, mkEqual(First.Bits, Second.Bits));
-    // A pointer made from an integer may hit an object that its provenance does not name.
-    auto IsForged = [&](const Value *V) {
-      std::optional<PointsTo::Cell> Target = pointsTo().cellOf(V);
-      return Target && pointsTo().isReachedFromInteger(Target->Node);
-    };
-    auto IsLiteral = [](Scalar Pointer) { return !Pointer.Object && Pointer.Bits.isConstant(); };
-    if ((IsForged(A) || IsForged(B)) && !IsLiteral(First) && !IsLiteral(Second)) {
-      auto IsStray = [&](Scalar Pointer) {
-        return mkAnd(mkEqual(Pointer.object(), None),
-                     mkDistinct(Pointer.Bits, mkBits(PointerBits, 0)));
-      };
-      Term Stray = mkAnd(mkNot(Together), mkOr(IsStray(First), IsStray(Second)));
-      auto [FirstAddress, SecondAddress] = addressesApart(A, B, Stray);
-      Equal = mkOr(Equal, mkAnd(Stray, mkEqual(FirstAddress, SecondAddress)));
-    }
+    Term ByAddress = mkAnd(mkNot(Together), mayCoincide(A, B, AsIntegers));
+    auto [FirstAddress, SecondAddress] = addressesApart(A, B, ByAddress);
+    Term Equal = mkOr(mkAnd(Together, mkEqual(First.Bits, Second.Bits)),
+                      mkAnd(ByAddress, mkEqual(FirstAddress, SecondAddress)));
     return Predicate == CmpInst::ICMP_EQ ? Equal : mkNot(Equal);
   }
   Term Within = applyComparison(ICmpInst::getSignedPredicate(Predicate), First.Bits, Second.Bits);
@@ -246,7 +254,8 @@ Term Translator::comparePointers(CmpInst::Predicate Predicate, const Value *A, c
 
 Term Translator::translateComparison(const CmpInst &Comparison) {
   if (auto Pointers = comparedPointers(Comparison, Data))
-    return comparePointers(Comparison.getPredicate(), Pointers->first, Pointers->second);
+    return comparePointers(Comparison.getPredicate(), Pointers->first, Pointers->second,
+                           Comparison.getOperand(0)->getType()->isIntegerTy());
   const Value *Left = Comparison.getOperand(0), *Right = Comparison.getOperand(1);
   Scalar A = scalarOf(Left), B = scalarOf(Right);
   if (A.Object && B.Object && A.Bits.width() >= PointerBits)

@@ -33,8 +33,9 @@ private:
   Scalar translateArithmetic(const llvm::User &U);
   Scalar translatePointerToInteger(const llvm::User &U);
   Term translateComparison(const llvm::CmpInst &Comparison);
+  Term mayCoincide(const llvm::Value *A, const llvm::Value *B, bool AsIntegers);
   Term comparePointers(llvm::CmpInst::Predicate Predicate, const llvm::Value *A,
-                       const llvm::Value *B);
+                       const llvm::Value *B, bool AsIntegers);
   std::pair<Term, Term> addressesApart(const llvm::Value *A, const llvm::Value *B, Term When);
   Scalar translateLoad(const llvm::LoadInst &Load);
   void store(Place At, Scalar Pointer, const llvm::Value *Stored);

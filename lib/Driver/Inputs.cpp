@@ -1,5 +1,6 @@
 #include "Inputs.h"
 #include "vouch/Frontend/HardwareFrontend.h"
+#include "vouch/Frontend/HornFrontend.h"
 #include "vouch/Frontend/Program.h"
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -18,15 +19,10 @@ struct FrontEnd {
   Expected<std::unique_ptr<Subject>> (*Load)(const SubjectOptions &);
 };
 
-Expected<std::unique_ptr<Subject>> loadUnsupported(const SubjectOptions &Input) {
-  return inconclusive("there is no front end for " + sys::path::extension(Input.Files.front()) +
-                      " files");
-}
-
 constexpr FrontEnd FrontEnds[] = {
     {Language::Program, ".c .i .ll .bc", loadProgram},
     {Language::Circuit, ".aig .aag .btor .btor2 .v .sv", loadHardware},
-    {Language::Clauses, ".smt2", loadUnsupported},
+    {Language::Clauses, ".smt2", loadClauses},
 };
 
 const FrontEnd *frontEndFor(StringRef File) {

@@ -1,5 +1,6 @@
 #include "vouch/Engine/Registry.h"
 #include "vouch/Engine/Bit/Engines.h"
+#include "vouch/Engine/Word/Engines.h"
 
 namespace vouch {
 namespace {
@@ -21,6 +22,7 @@ constexpr Strategy Strategies[] = {
     {"kind", runKInduction,
      [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
+    {"pdr", word::runPdr, [](const Shape &S) { return S.HasNumbers ? 12U : 0U; }},
     {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
     {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; }},
     {"kind", bit::runKInduction,

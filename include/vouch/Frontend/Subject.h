@@ -73,6 +73,10 @@ public:
     return ProofDetails();
   }
 
+  /// For `--format chc`: a checked solution of the whole automaton's clauses, as the model of a
+  /// subject that is itself a set of clauses.
+  virtual std::string describeSolution(llvm::ArrayRef<Definition> Solution) { return ""; }
+
   /// What every report on this subject should say. Called after `translate`.
   virtual std::vector<Note> warnings() const { return {}; }
 };

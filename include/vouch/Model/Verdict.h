@@ -35,6 +35,12 @@ struct LivenessMonitor {
   std::vector<Term> Variables;
 };
 
+/// What a predicate means.
+struct Definition {
+  std::vector<Term> Parameters;
+  Term Body;
+};
+
 /// Why no step of a transition system fails: `Invariant` holds initially and after every step,
 /// none of the first `Depth` steps fails, and within `Invariant` no failing step follows `Depth`
 /// steps that did not fail.
@@ -46,6 +52,9 @@ struct Certificate {
   std::vector<Term> Indices;
   /// For a system with recurrences: all this is about the system with that monitor.
   std::optional<LivenessMonitor> Monitor;
+  /// In the place of all the above: for each predicate of `clausesOf` the CFA, a formula such that
+  /// the clauses hold. Those of procedures' exits are summaries.
+  std::vector<Definition> Solution;
 };
 
 struct Safe {

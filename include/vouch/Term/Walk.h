@@ -48,4 +48,12 @@ private:
   TermMap Results;
 };
 
+/// Replaces each of \p From by the term at its position in \p To.
+inline Substitution substitutionOf(llvm::ArrayRef<Term> From, llvm::ArrayRef<Term> To) {
+  Substitution Result;
+  for (auto [Old, New] : llvm::zip_equal(From, To))
+    Result.bind(Old, New);
+  return Result;
+}
+
 } // namespace vouch

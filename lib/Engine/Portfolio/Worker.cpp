@@ -1,5 +1,6 @@
 #include "Worker.h"
 #include "vouch/Evidence/CheckCertificate.h"
+#include "vouch/Evidence/CheckSolution.h"
 #include "vouch/Model/FindingsCodec.h"
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Process.h"
@@ -108,8 +109,13 @@ private:
     PhaseTimer Timer("evidence.proof");
     if (Answer.Proof && cfa().MustExhaust)
       return inconclusive("an endless execution might lose memory");
-    const SystemView *View = Answer.Proof ? view() : nullptr;
-    if (Answer.Proof)
+    bool IsSolution = Answer.Proof && !Answer.Proof->Solution.empty();
+    const SystemView *View = Answer.Proof && !IsSolution ? view() : nullptr;
+    if (IsSolution)
+      if (Error Failure =
+              checkSolution(clausesOf(cfa()), Answer.Proof->Solution, solverKind(), Limit))
+        return Failure;
+    if (View)
       if (Error Failure = checkCertificate(View->system(), *Answer.Proof, solverKind(), Limit))
         return Failure;
     if (Error Failure = Setup.Judge.judgeProof(View, Answer).moveInto(Found.Proof))

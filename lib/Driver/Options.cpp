@@ -125,6 +125,10 @@ void addSearchOptions(CLI::App &Group, Options &Parsed) {
              {"boolector", SolverKind::Boolector}},
             "The solver that engines use (default: auto)");
   Group.add_flag("--check-steps", Portfolio.CheckSteps, "Verify each step of PDR with a solver");
+  Group.add_flag("!--no-houdini", Portfolio.Tpa.UsesHoudini,
+                 "In TPA, test only whole relations for closure");
+  Group.add_flag("!--no-acceleration", Portfolio.Tpa.Accelerates,
+                 "In TPA, do not look for closed forms of loops");
   auto SetTimeout = [&](double Seconds) {
     if (!(Seconds >= 0 && Seconds <= LongestTimeoutSeconds))
       throw CLI::ValidationError("--timeout", "give between 0 seconds and a year");

@@ -12,6 +12,12 @@ struct Progress {
   std::string Costliest;
 };
 
+/// The parts of transition power abstraction that can be switched off.
+struct TpaOptions {
+  bool UsesHoudini = true;
+  bool Accelerates = true;
+};
+
 /// What an engine works on, and its line to the outside. Engines never print.
 class Problem {
 public:
@@ -30,6 +36,7 @@ public:
 
   /// Whether PDR verifies its frames and obligations after each step.
   virtual bool checksSteps() const { return false; }
+  virtual TpaOptions tpaOptions() const { return {}; }
 
   virtual void report(const Progress &Reached) {}
 

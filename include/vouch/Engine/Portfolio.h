@@ -18,6 +18,7 @@ struct PortfolioOptions {
   uint64_t MemoryBytes = UINT64_MAX;
   bool CollectStatistics = false;
   bool CheckSteps = false;
+  TpaOptions Tpa;
 };
 
 /// The portfolio's caller. The first two functions run in the worker that has the evidence. An

@@ -41,6 +41,27 @@ struct Definition {
   Term Body;
 };
 
+/// A proof by relations between two states, over the state variables and `Later`.
+///
+/// With n levels, an execution is fewer than 2^n steps and then strides of exactly 2^n. `Relation`
+/// holds between the state at which the strides begin and the state after any number of them,
+/// none included, and so it joins no initial state to a failing one. Without levels, a stride is
+/// one step.
+struct TransitionInvariant {
+  /// The level at index i contains the paths of exactly, and of fewer than, 2^(i+1) steps.
+  struct Level {
+    Term Exactly, Fewer;
+  };
+
+  /// One for each state variable, in order.
+  std::vector<Term> Later;
+  Term Relation;
+  /// The execution is taken from its failing end: the odd steps come last, and `Relation` grows by
+  /// a stride from the left.
+  bool IsBackward = false;
+  std::vector<Level> Levels;
+};
+
 /// Why no step of a transition system fails: `Invariant` holds initially and after every step,
 /// none of the first `Depth` steps fails, and within `Invariant` no failing step follows `Depth`
 /// steps that did not fail.
@@ -55,6 +76,8 @@ struct Certificate {
   /// In the place of all the above: for each predicate of `clausesOf` the CFA, a formula such that
   /// the clauses hold. Those of procedures' exits are summaries.
   std::vector<Definition> Solution;
+  /// Likewise in the place of all the above.
+  std::optional<TransitionInvariant> Transitions;
 };
 
 struct Safe {

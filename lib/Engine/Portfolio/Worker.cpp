@@ -39,6 +39,7 @@ public:
       : Problem(Setup.Automaton, Setup.Options.Solver), Setup(Setup), Descriptor(Descriptor) {}
 
   bool checksSteps() const override { return Setup.Options.CheckSteps; }
+  TpaOptions tpaOptions() const override { return Setup.Options.Tpa; }
 
   void report(const Progress &Reached) override {
     WorkerStatus &Status = Setup.Status;

@@ -13,11 +13,15 @@ constexpr uint64_t LeastMemoryBytes = 64 << 20;
 constexpr double LongestTimeoutSeconds = 365 * 24 * 3600;
 
 uint64_t defaultMemoryBytes() {
+  uint64_t Available = UINT64_MAX;
   std::ifstream Table("/proc/meminfo");
   for (std::string Word; Table >> Word;)
     if (uint64_t Kilobytes = 0; Word == "MemAvailable:" && Table >> Kilobytes)
-      return static_cast<uint64_t>(static_cast<double>(Kilobytes << 10) * DefaultMemoryShare);
-  return UINT64_MAX;
+      Available = Kilobytes << 10;
+  // A container may have less than its machine.
+  if (uint64_t Bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> Bytes)
+    Available = std::min(Available, Bytes);
+  return static_cast<uint64_t>(static_cast<double>(Available) * DefaultMemoryShare);
 }
 
 /// An option whose value is one of a few words.

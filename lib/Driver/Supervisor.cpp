@@ -143,7 +143,12 @@ public:
       Limit = Budget().slice(Given.TimeoutSeconds);
       HardLimit = Budget().slice(Given.TimeoutSeconds + GraceSeconds);
     }
-    sigset_t Watched = signalSet({SIGINT, SIGTERM, SIGHUP, SIGTSTP});
+    // What the caller ignores, as `nohup` does, stays ignored.
+    sigset_t Watched = signalSet({});
+    for (int Number : {SIGINT, SIGTERM, SIGHUP, SIGTSTP})
+      if (struct sigaction Inherited{};
+          sigaction(Number, nullptr, &Inherited) == 0 && Inherited.sa_handler != SIG_IGN)
+        sigaddset(&Watched, Number);
     Signals = signalfd(-1, &Watched, SFD_CLOEXEC);
     sigaddset(&Watched, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);

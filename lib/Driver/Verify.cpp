@@ -114,7 +114,8 @@ private:
     PhaseTimer Timer("portfolio");
     Shape Structure = shapeOf(Sliced);
     Structure.IsCircuit = isCircuit(Given.Input);
-    Structure.MayBitBlast = is_contained({SolverKind::Auto, SolverKind::Cadical}, Given.Portfolio.Solver);
+    Structure.MayBitBlast =
+        is_contained({SolverKind::Auto, SolverKind::Cadical}, Given.Portfolio.Solver);
     Structure.Cores = Given.Portfolio.Cores;
     return runPortfolio(Sliced, scheduleFor(Given.Engine, Structure), Given.Portfolio, *this,
                         Limit);
@@ -218,9 +219,9 @@ private:
   Expected<Violation> judgeTrace(const Trace &Steps) override {
     if (Steps.Check >= Statuses.size() || !isOpen(Current, Steps.Check))
       return createStringError("the trace leads to a check that was not asked about");
-    if (Error Failure = execute(Automaton, Steps))
-      return createStringError("the trace does not fit the automaton: " +
-                               toString(std::move(Failure)));
+    if (!Verified.executesTraces())
+      if (Error Failure = execute(Automaton, Steps))
+        return Failure;
     return Verified.explainTrace(Automaton, Steps);
   }
 

@@ -68,6 +68,8 @@ public:
     return replayTrace(*Unsliced, Automaton, Steps, HarnessFile);
   }
 
+  bool executesTraces() const override { return true; }
+
   Expected<ProofDetails> explainProof(const Cfa &, const SystemView *View,
                                       const Safe &Proved) override {
     return ShowsInvariants ? ProofDetails{showInvariants(Origins, View, Proved)} : ProofDetails();

@@ -25,9 +25,11 @@ std::string sourceLine(const SourcePosition &Where) {
   if (!File || (*File)->getBuffer().contains('\0'))
     return "";
   StringRef Rest = (*File)->getBuffer();
-  for (unsigned Line = 1; Line < Where.Line && !Rest.empty(); ++Line)
-    Rest = Rest.split('\n').second;
-  return Rest.split('\n').first.rtrim().str();
+  for (unsigned Line = 1; Line < Where.Line && !Rest.empty(); ++Line) {
+    Rest = Rest.substr(Rest.find_first_of("\r\n"));
+    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
+  }
+  return Rest.take_front(Rest.find_first_of("\r\n")).rtrim().str();
 }
 
 class TextPrinter {

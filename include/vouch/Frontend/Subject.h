@@ -66,6 +66,9 @@ public:
   /// puts it in the user's terms, with the artefacts that the options ask for.
   virtual llvm::Expected<Violation> explainTrace(const Cfa &Automaton, const Trace &Steps) = 0;
 
+  /// Whether `explainTrace` calls `execute` itself, which spares a long trace a second run.
+  virtual bool executesTraces() const { return false; }
+
   /// Puts a checked proof of \p Sliced, a slice of the automaton, in the user's terms. \p View is
   /// the view of \p Sliced that the certificate is about, and null if there is no certificate.
   virtual llvm::Expected<ProofDetails> explainProof(const Cfa &Sliced, const SystemView *View,

@@ -10,7 +10,7 @@ class Module;
 
 namespace vouch {
 
-/// Replays \p Steps, a trace of \p Automaton, on \p Prepared, the module from before slicing.
+/// Executes \p Steps on \p Automaton, and replays it on \p Prepared, the module before slicing.
 ///
 /// The error is `inconclusive` if the trace rests on something that the CFA knowingly
 /// over-approximates. If \p HarnessFile is not empty, the result has that harness as an artefact.

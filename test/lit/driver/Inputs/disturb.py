@@ -35,6 +35,8 @@ def wait_until(condition):
 
 
 action, *command = sys.argv[1:]
+for inherited in [signal.SIGINT, signal.SIGTSTP]:
+    signal.signal(inherited, signal.SIG_DFL)
 terminal, stderr = pty.openpty() if action == "watch" else (None, None)
 with tempfile.TemporaryDirectory() as scratch:
     vouch = subprocess.Popen(command, stderr=stderr, env={**os.environ, "TMPDIR": scratch})

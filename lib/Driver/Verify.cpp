@@ -7,6 +7,7 @@
 #include "vouch/Support/Statistics.h"
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 
@@ -17,6 +18,8 @@ namespace {
 constexpr double SafetyShareBeforeLiveness = 0.5;
 /// Covers never change the verdict, so they may delay it only so much.
 constexpr double CoverShare = 0.2;
+/// So may the search for invariants to show, once the program is known to be safe.
+constexpr double CertificateShare = 0.1;
 /// What shares are taken of when there is no timeout.
 constexpr double NominalSeconds = 60;
 
@@ -111,6 +114,14 @@ private:
       return {{.Result = Outcome::Safe, .Proof = std::move(*Details)}};
     }
     Observer(report());
+    Conclusion Reached = runEngines(Limit);
+    if (Given.Input.Program.ShowsInvariants && Reached.Found.Result == Outcome::Safe &&
+        !Reached.Found.Proof.HasCertificate && shapeOf(Sliced).IsProvable)
+      seekCertificate(Reached.Found, shareOf(Limit, CertificateShare));
+    return Reached;
+  }
+
+  Conclusion runEngines(const Budget &Limit) {
     PhaseTimer Timer("portfolio");
     Shape Structure = shapeOf(Sliced);
     Structure.IsCircuit = isCircuit(Given.Input);
@@ -119,6 +130,18 @@ private:
     Structure.Cores = Given.Portfolio.Cores;
     return runPortfolio(Sliced, scheduleFor(Given.Engine, Structure), Given.Portfolio, *this,
                         Limit);
+  }
+
+  /// Following every execution proves safety, but leaves no invariants to show.
+  void seekCertificate(Findings &Proved, const Budget &Limit) {
+    SaveAndRestore Insist(NeedsCertificate, true);
+    Findings Again = runEngines(Limit).Found;
+    append_range(Proved.InternalErrors, Again.InternalErrors);
+    if (Again.Result == Outcome::Safe)
+      std::tie(Proved.Engine, Proved.Proof) = std::tie(Again.Engine, Again.Proof);
+    if (Again.Result == Outcome::Unsafe)
+      Proved = findingsOf(
+          createStringError(Again.Engine + " refutes what " + Proved.Engine + " has proved"));
   }
 
   /// Takes over what a round has to say apart from its result.
@@ -228,6 +251,8 @@ private:
   Expected<ProofDetails> judgeProof(const SystemView *View, const Safe &Proved) override {
     if (Current == Group::Covers)
       return ProofDetails();
+    if (NeedsCertificate && !View)
+      return inconclusive("the proof has no certificate");
     return Verified.explainProof(Sliced, View, Proved);
   }
 
@@ -251,6 +276,7 @@ private:
   Findings Found;
   Group Current = Group::Safety;
   Cfa Sliced;
+  bool NeedsCertificate = false;
 };
 
 } // namespace

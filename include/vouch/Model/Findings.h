@@ -55,6 +55,7 @@ struct Violation {
 struct ProofDetails {
   std::vector<Note> Notes;
   std::vector<Artefact> Artefacts;
+  bool HasCertificate = false;
 };
 
 enum class Outcome : uint8_t { Unknown, Safe, Unsafe };

@@ -121,6 +121,7 @@ private:
         return Failure;
     if (Error Failure = Setup.Judge.judgeProof(View, Answer).moveInto(Found.Proof))
       return Failure;
+    Found.Proof.HasCertificate = View != nullptr;
     Found.Result = Outcome::Safe;
     return Error::success();
   }

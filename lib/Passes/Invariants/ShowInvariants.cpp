@@ -165,7 +165,7 @@ std::string describeLoop(ArrayRef<Shown> Copies) {
 std::vector<Note> showInvariants(const CfaOrigins &Origins, const SystemView *View,
                                  const Safe &Proved) {
   if (!View)
-    return {{{}, "the proof needs no invariant: no execution comes to a check that it fails"}};
+    return {{{}, "the proof needs no invariant, since it follows every execution"}};
   const TransitionSystem &System = View->system();
   const Certificate &Proof = *Proved.Proof;
   Relevance Needed(View->flat(), [](CheckId) { return true; });

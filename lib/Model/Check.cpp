@@ -4,9 +4,9 @@
 namespace vouch {
 
 /// Indexed by `CheckKind`.
-static constexpr llvm::StringLiteral Names[] = {"assertion", "deref", "free", "overflow",
-                                                "division",  "shift", "leak", "unsupported",
-                                                "liveness",  "cover"};
+static constexpr llvm::StringLiteral Names[] = {"assertion", "deref", "free",     "overflow",
+                                                "division",  "shift", "leak",     "unsupported",
+                                                "liveness",  "cover", "deadlock", "race"};
 
 llvm::StringRef checkName(CheckKind Kind) { return Names[static_cast<unsigned>(Kind)]; }
 

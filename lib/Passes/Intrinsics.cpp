@@ -15,9 +15,11 @@ constexpr StringLiteral LabelMetadata = "vouch.label";
 
 /// Indexed by `Primitive`.
 constexpr StringLiteral Names[] = {
-    "",      "nondet",    "assume",  "check",    "monitor",  "recur",    "observe",
-    "heap",  "stack",     "release", "readable", "writable", "freeable", "remaining",
-    "havoc", "allocated", "lost",    "read",     "write",    "fill",     "same"};
+    "",       "nondet",    "assume",     "check",      "monitor",  "recur",        "observe",
+    "heap",   "stack",     "release",    "readable",   "writable", "freeable",     "remaining",
+    "havoc",  "allocated", "lost",       "read",       "write",    "fill",         "same",
+    "yield",  "self",      "new_thread", "watched",    "blocked",  "atomic_begin", "atomic_end",
+    "locked", "unlocking", "lock_reset", "thread_exit"};
 
 /// The type that tells the variants of \p Which apart, if it has several.
 Type *overloadedType(Primitive Which, Type *Result, ArrayRef<Value *> Arguments) {
@@ -65,6 +67,10 @@ Primitive primitiveOf(const Instruction &I) {
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee ? primitiveOf(*Callee) : Primitive::None;
 }
+
+bool isThreadBody(const Function &F) { return F.getName().starts_with(ThreadPrefix); }
+
+bool isThreaded(const Module &M) { return any_of(M, isThreadBody); }
 
 CallInst *emitPrimitive(IRBuilderBase &Builder, Primitive Which, Type *Result,
                         ArrayRef<Value *> Arguments) {

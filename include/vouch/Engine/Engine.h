@@ -38,6 +38,9 @@ public:
   virtual bool checksSteps() const { return false; }
   virtual TpaOptions tpaOptions() const { return {}; }
 
+  /// The most context switches that a search of threads may try, if the user has limited them.
+  virtual std::optional<unsigned> contextBound() const { return std::nullopt; }
+
   virtual void report(const Progress &Reached) {}
 
   /// Offers the other engines a formula over the state variables of `view()->system()` that is

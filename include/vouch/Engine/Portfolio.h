@@ -18,6 +18,7 @@ struct PortfolioOptions {
   uint64_t MemoryBytes = UINT64_MAX;
   bool CollectStatistics = false;
   bool CheckSteps = false;
+  std::optional<unsigned> ContextBound;
   TpaOptions Tpa;
 };
 

@@ -13,6 +13,7 @@ struct Shape {
   /// An invariant could decide it: it has failures and cycles, and need not be exhausted.
   bool IsProvable = false;
   bool HasRecurrences = false;
+  bool IsThreaded = false;
   bool HasArrays = false;
   /// Some variable is an Int or a Real.
   bool HasNumbers = false;
@@ -38,6 +39,8 @@ struct Strategy {
   /// The worker's share of the time under `auto`, relative to the others'. With a weight of zero
   /// it runs only when `--engine` names it.
   unsigned (*Weight)(const Shape &);
+  /// It takes a threaded CFA as it is. Other engines get the interleaving of its threads.
+  bool KnowsThreads = false;
 };
 
 struct ScheduledStrategy {

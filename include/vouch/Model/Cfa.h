@@ -4,6 +4,10 @@
 // inputs, and may then fail checks and take an edge. Every term of a location speaks of the
 // values at the start of the step. Given the inputs, a step is deterministic. A variable, or an
 // element of an array, is assigned before its value can matter; until then it may be taken as any.
+//
+// In a threaded automaton each thread has a location, a call stack and locals. Threads take turns,
+// and a turn lasts until the next location that yields. A turn that cannot be completed does not
+// happen, though it may fail a check on the way.
 #pragma once
 #include "vouch/Model/Check.h"
 #include "vouch/Term/Term.h"
@@ -25,7 +29,12 @@ struct Input {
   /// The value names a new memory object. All that matters about it is that it is greater than
   /// the names before it, so a search may take any one such value for all of them.
   bool NamesObject = false;
+  /// The value is not arbitrary, but the number of the running thread or of the next new one.
+  enum class Names : uint8_t { NoThread, OwnThread, NewThread } Thread = Names::NoThread;
 };
+
+/// The first thread is number zero, and the library models have room for this many.
+inline constexpr uint32_t MaxThreads = 32;
 
 /// Names from here on are greater than those that the automaton gives out by itself.
 inline constexpr uint64_t FirstObjectName = uint64_t(1) << 24;
@@ -39,6 +48,8 @@ struct Call {
   std::vector<Term> Arguments;
   /// The variables that receive the callee's results.
   std::vector<Term> Results;
+  /// The callee runs as a new thread, whose number is the first argument. The caller goes on.
+  bool Spawns = false;
 };
 
 struct Edge {
@@ -86,6 +97,8 @@ struct Location {
   std::vector<Edge> Edges;
   /// In order of execution.
   std::vector<Event> Events;
+  /// Other threads may run before this step.
+  bool Yields = false;
 
   /// The roots of all its terms, other than those of events.
   std::vector<Term> terms() const;
@@ -115,6 +128,8 @@ struct Cfa {
   /// An endless execution could go wrong without failing a check, as when it loses a heap block.
   /// The automaton is then safe only if every execution ends.
   bool MustExhaust = false;
+  /// Some call spawns. The names of new objects are then distinct, but in no particular order.
+  bool IsThreaded = false;
 
   const Procedure &main() const { return Procedures.front(); }
 };

@@ -18,6 +18,8 @@ enum class CheckKind : uint8_t {
   Liveness = 8,
   /// A state that the user hopes to reach. It never changes the verdict.
   Cover = 9,
+  Deadlock = 10,
+  Race = 11,
 };
 
 /// The name that reports and the command line use, such as `deref`.

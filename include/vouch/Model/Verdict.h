@@ -21,6 +21,8 @@ struct Trace {
   std::vector<Step> Steps;
   /// For a liveness check: the state after the last step is the state after this many.
   std::optional<size_t> LoopStart;
+  /// The thread that takes each step at a location that yields.
+  std::vector<uint32_t> Schedule;
 
   uint64_t length() const;
   /// Adds steps, to the last entry if that lists the same values.

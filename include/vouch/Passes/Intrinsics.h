@@ -64,7 +64,32 @@ enum class Primitive : uint8_t {
   Write,
   Fill,
   Same,
+  /// `void yield()`: other threads may run here, and nowhere else.
+  Yield,
+  /// `i32 self()` and `i32 new_thread()`: the number of this thread, and one for the next spawn.
+  Self,
+  NewThread,
+  /// `i1 watched(ptr, size)`: the bytes include the one arbitrary byte on which this execution
+  /// looks for a race.
+  Watched,
+  /// `void blocked(ptr)`: tells reports that the thread stops for good, waiting for that object or
+  /// about to access it.
+  Blocked,
+  /// `void atomic_begin()`, `void atomic_end()`, and `void locked(ptr)`, `void unlocking(ptr)`,
+  /// `void lock_reset(ptr)` of a mutex, and `void thread_exit()`: these only tell preparation where
+  /// yields belong, and are gone after it.
+  AtomicBegin,
+  AtomicEnd,
+  Locked,
+  Unlocking,
+  LockReset,
+  ThreadExit,
 };
+
+/// A call of a function whose name begins so spawns a thread. Its first argument is `new_thread()`.
+inline constexpr llvm::StringLiteral ThreadPrefix = "__vouch_thread.";
+bool isThreadBody(const llvm::Function &F);
+bool isThreaded(const llvm::Module &M);
 
 /// The primitive that \p I calls, if any.
 Primitive primitiveOf(const llvm::Instruction &I);

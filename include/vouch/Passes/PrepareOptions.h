@@ -19,7 +19,8 @@ struct Property {
 struct PrepareOptions {
   std::string Entry = "main";
   std::set<CheckKind> Checks = {CheckKind::Assertion, CheckKind::Deref,    CheckKind::Free,
-                                CheckKind::Overflow,  CheckKind::Division, CheckKind::Shift};
+                                CheckKind::Overflow,  CheckKind::Division, CheckKind::Shift,
+                                CheckKind::Deadlock};
   /// If set, SV-COMP's rules apply.
   std::optional<Property> Competition;
   /// Functions without a body that only return a value.

@@ -401,7 +401,7 @@ Scalars Translator::translatePrimitive(Primitive Which, const CallInst &Call) {
     return {{mkConstantArray(sortOf(Call.getType(), Data).index(), asBits(Argument(0)))}};
   case Primitive::Same:
     return {{mkEqual(Argument(0), Argument(1))}};
-  case Primitive::None:
+  default:
     break;
   }
   llvm_unreachable("not a primitive");

@@ -27,5 +27,7 @@ Step inlineCalls;
 Step tidy;
 Step promoteObjects;
 Step finish;
+Step lowerThreads;
+Step placeSwitchPoints;
 
 } // namespace vouch::prepare

@@ -10,6 +10,8 @@ struct Progress {
   std::optional<uint64_t> BugFreeDepth;
   /// The loop or call that has taken the most work, such as "the loop at ring.c:12".
   std::string Costliest;
+  /// One query is left, and either answer to it is a verdict.
+  bool IsNearVerdict = false;
 };
 
 /// The parts of transition power abstraction that can be switched off.

@@ -27,6 +27,7 @@ public:
   Verdict run() {
     for (uint64_t LastWork = 0;; ++counter("bmc.rounds")) {
       const Unroller::Outcome &Round = unroll();
+      Task.report({.IsNearVerdict = Round.Cuts.empty()});
       if (std::optional<Verdict> Decided = refute(Round.Failures, Round.Cuts.empty()))
         return *Decided;
       std::vector<LocationId> Reached = reachedCuts(Round);

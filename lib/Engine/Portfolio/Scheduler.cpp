@@ -21,8 +21,8 @@ constexpr double HeadStartSeconds = 0.02;
 constexpr double TurnShareOfElapsed = 0.125;
 constexpr double ShortestTurnSeconds = 0.01;
 constexpr double LongestTurnSeconds = 0.15;
-/// A worker that is checking its evidence is likely to end the run.
-constexpr unsigned CheckingBoost = 8;
+/// A worker that is near its verdict is likely to end the run.
+constexpr unsigned NearVerdictBoost = 8;
 constexpr double SurrenderSeconds = 0.15;
 
 double secondsSince(Clock::time_point Then) {
@@ -44,7 +44,7 @@ struct Worker {
   std::string Reason;
 
   StringRef name() const { return Plan.Chosen->Name; }
-  double weight() const { return Plan.Weight * (Status->IsChecking ? CheckingBoost : 1); }
+  double weight() const { return Plan.Weight * (Status->IsNearVerdict ? NearVerdictBoost : 1); }
 };
 
 class Scheduler {

@@ -43,6 +43,7 @@ public:
 
   void report(const Progress &Reached) override {
     WorkerStatus &Status = Setup.Status;
+    Status.IsNearVerdict = Reached.IsNearVerdict;
     if (Reached.BugFreeDepth)
       Status.DepthsCleared = *Reached.BugFreeDepth + 1;
     if (Reached.Costliest.empty() || Status.IsLocked.test_and_set())
@@ -75,7 +76,7 @@ public:
   }
 
   Findings judge(const Verdict &Answer, const Budget &Limit) {
-    Setup.Status.IsChecking = true;
+    Setup.Status.IsNearVerdict = true;
     Findings Found;
     if (Error Failure =
             std::visit([&](const auto &Each) { return examine(Each, Found, Limit); }, Answer))

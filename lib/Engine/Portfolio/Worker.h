@@ -21,8 +21,8 @@ struct WorkerStatus {
   std::atomic<RunningClock::rep> PausedTicks;
   /// One more than the bug-free depth, or zero if there is none.
   std::atomic<uint64_t> DepthsCleared;
-  /// The engine has finished, and its evidence is being checked.
-  std::atomic<bool> IsChecking;
+  /// The engine is at its last query, or its evidence is being checked.
+  std::atomic<bool> IsNearVerdict;
   /// Guards `Costliest`, which ends at its first zero. Nobody waits for it.
   std::atomic_flag IsLocked;
   char Costliest[512];

@@ -31,7 +31,9 @@ struct Expansion {
   static Value constant(const APInt &Number) {
     return Number.isZero() ? Polynomial() : Polynomial{{Monomial(), Number}};
   }
-  static Value atom(Term T) { return Polynomial{{Monomial{T.id()}, APInt(T.width(), 1)}}; }
+  static Value atom(Term T, unsigned Width) {
+    return Polynomial{{Monomial{T.id()}, APInt(Width, 1)}};
+  }
 
   static Value add(Value A, const Value &B) {
     if (!A || !B || A->size() + B->size() > 2 * MaximumMonomials)
@@ -63,41 +65,45 @@ struct Sample {
   uint64_t Seed;
 
   static Value constant(const APInt &Number) { return Number; }
-  Value atom(Term T) const {
+  Value atom(Term T, unsigned Width) const {
     uint64_t Hash = (T.id() + 1) * Seed;
-    return APInt(64, Hash ^ (Hash >> 29)).zextOrTrunc(T.width());
+    return APInt(64, Hash ^ (Hash >> 29)).zextOrTrunc(Width);
   }
   static Value add(const Value &A, const Value &B) { return A + B; }
   static Value multiply(const Value &A, const Value &B) { return A * B; }
 };
 
 /// Reads terms in a ring. Whatever is not a ring operation, or is past the limits, is an atom.
+/// Truncation respects sums and products, so wider terms are read modulo the same power of two.
 template <typename Ring> class Reader {
 public:
   using Value = typename Ring::Value;
   explicit Reader(Ring Operations) : Operations(Operations) {}
 
   Value difference(Term A, Term B) {
+    Width = A.width();
     Value Left = read(A, 0);
-    return Operations.add(Left, negate(read(B, 0), A.width()));
+    return Operations.add(Left, negate(read(B, 0)));
   }
 
 private:
-  Value negate(const Value &A, unsigned Width) {
+  Value negate(const Value &A) {
     return Operations.multiply(A, Operations.constant(APInt::getAllOnes(Width)));
   }
 
   Value read(Term T, unsigned Depth) {
+    while (isTruncation(T) || (isExtension(T) && T[0].width() >= Width))
+      T = T[0];
     if (T.isConstant())
-      return Operations.constant(T.bits());
+      return Operations.constant(T.bits().trunc(Width));
     if (auto Known = Values.find(T); Known != Values.end())
       return Known->second;
     if (T.op() < Op::Add || T.op() > Op::Neg || Depth == MaximumDepth || Nodes == MaximumNodes)
-      return Operations.atom(T);
+      return Operations.atom(T, Width);
     ++Nodes;
     Value Result = read(T[0], Depth + 1);
     if (T.op() == Op::Neg)
-      Result = negate(Result, T.width());
+      Result = negate(Result);
     else if (T.op() == Op::Add)
       Result = Operations.add(Result, read(T[1], Depth + 1));
     else
@@ -107,7 +113,7 @@ private:
 
   Ring Operations;
   SmallDenseMap<Term, Value, 16> Values;
-  unsigned Nodes = 0;
+  unsigned Width = 0, Nodes = 0;
 };
 
 } // namespace

@@ -59,6 +59,7 @@ private:
 inline bool isZero(Term T) { return T.isConstant() && T.bits().isZero(); }
 inline bool isOne(Term T) { return T.isConstant() && T.bits().isOne(); }
 inline bool isAllOnes(Term T) { return T.isConstant() && T.bits().isAllOnes(); }
+inline bool isTruncation(Term T) { return T.op() == Op::Extract && T.parameter() == 0; }
 inline bool isExtension(Term T) { return T.op() == Op::ZeroExtend || T.op() == Op::SignExtend; }
 /// Whether \p T applies \p Operator to something and a constant.
 inline bool hasConstant(Term T, Op Operator) { return T.op() == Operator && T[1].isConstant(); }

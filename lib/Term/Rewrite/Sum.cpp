@@ -70,6 +70,8 @@ private:
 
 bool isSumOrProduct(Term T) { return T.op() >= Op::Add && T.op() <= Op::Neg; }
 
+bool isPolynomial(Term T) { return isSumOrProduct(isTruncation(T) ? T[0] : T); }
+
 Rewrite rewriteAdd(Term A, Term B) {
   if (isZero(B))
     return {Rule::AddZero, A};
@@ -153,7 +155,7 @@ Rewrite rewriteSum(const Application &A) {
 }
 
 Rewrite rewriteSumEquality(Term A, Term B) {
-  if (!isSumOrProduct(A) && !isSumOrProduct(B))
+  if (!isPolynomial(A) && !isPolynomial(B))
     return {};
   WordSum Sum(A, B, -1);
   auto &Parts = Sum.Summands;
@@ -164,7 +166,7 @@ Rewrite rewriteSumEquality(Term A, Term B) {
     Zeros = std::min(Zeros, Coefficient.countr_zero() + lowZeros(Atom));
   if (Sum.Constant.countr_zero() < Zeros)
     return {Rule::EqualMisaligned, mkFalse()};
-  if (any_of(Parts, [](const WordSum::Summand &Part) { return isSumOrProduct(Part.Atom); }))
+  if (any_of(Parts, [](const WordSum::Summand &Part) { return isPolynomial(Part.Atom); }))
     if (std::optional<APInt> Difference = constantPolynomialDifference(A, B))
       return {Rule::EqualPolynomials, mkBool(Difference->isZero())};
   if (Parts.size() == 1 && !(B.isConstant() && Parts[0].Atom == A))

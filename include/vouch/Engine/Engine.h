@@ -1,4 +1,5 @@
 #pragma once
+#include "vouch/Engine/Cegar/Options.h"
 #include "vouch/Model/TransitionSystem.h"
 #include "vouch/Solver/Solver.h"
 
@@ -39,6 +40,7 @@ public:
   /// Whether PDR verifies its frames and obligations after each step.
   virtual bool checksSteps() const { return false; }
   virtual TpaOptions tpaOptions() const { return {}; }
+  virtual cegar::Options cegarOptions() const { return {}; }
 
   /// The most context switches that a search of threads may try, if the user has limited them.
   virtual std::optional<unsigned> contextBound() const { return std::nullopt; }

@@ -20,6 +20,7 @@ struct PortfolioOptions {
   bool CheckSteps = false;
   std::optional<unsigned> ContextBound;
   TpaOptions Tpa;
+  cegar::Options Cegar;
 };
 
 /// The portfolio's caller. The first two functions run in the worker that has the evidence. An

@@ -40,6 +40,7 @@ public:
 
   bool checksSteps() const override { return Setup.Options.CheckSteps; }
   TpaOptions tpaOptions() const override { return Setup.Options.Tpa; }
+  cegar::Options cegarOptions() const override { return Setup.Options.Cegar; }
 
   void report(const Progress &Reached) override {
     WorkerStatus &Status = Setup.Status;

@@ -152,12 +152,45 @@ private:
   bool UseAlgebra;
 };
 
+llvm::Error checkStabilisers(const TransitionSystem &System, llvm::ArrayRef<Stabiliser> Stabilisers,
+                             SolverKind Kind, const Budget &Limit) {
+  llvm::DenseSet<Term> States;
+  for (const TransitionSystem::State &S : System.States)
+    States.insert(S.Variable);
+  auto HoldsAlways = [](const Stabiliser &Fact) {
+    return Fact.Kind == Stabiliser::Type::AlwaysTrue;
+  };
+  if (!std::ranges::is_partitioned(Stabilisers, HoldsAlways))
+    return llvm::createStringError("a stabiliser for all steps rests on one for the later steps");
+  StabiliserRules Rules(System);
+  Claims Step(Kind, Limit);
+  Step.assume(System.Constraint);
+  for (const Stabiliser &Fact : Stabilisers) {
+    if (!llvm::all_of(freeVariables({Fact.Signal}), [&](Term V) { return States.contains(V); }))
+      return llvm::createStringError("a stabiliser is not over the state variables");
+    if (llvm::Error Failed =
+            Step.prove(mkNot(Rules.contradicts(Fact)), "a stabiliser can change both ways"))
+      return Failed;
+    auto Implies = [&](Term Condition) {
+      return !llvm::errorToBool(Step.prove(mkImplies(Condition, Fact.Signal), ""));
+    };
+    for (const auto &[Check, Conditions] : conditionsByCheck(System))
+      if (Fact.Kind != Stabiliser::Type::Settles && llvm::none_of(Conditions, Implies))
+        return Limit.isSpent() ? inconclusive("timeout")
+                               : llvm::createStringError("a stabiliser may settle on false");
+    Step.assume(Rules.eventually(Fact));
+  }
+  return llvm::Error::success();
+}
+
 /// The monitor is built afresh, so only the invariant is taken from the engine.
 llvm::Error checkLiveness(const TransitionSystem &System, Certificate Proof, SolverKind Kind,
                           const Budget &Limit) {
-  const auto &[Rounds, Variables] = *Proof.Monitor;
+  const auto &[Rounds, Variables, Stabilisers] = *Proof.Monitor;
+  if (llvm::Error Failed = checkStabilisers(System, Stabilisers, Kind, Limit))
+    return Failed;
   std::optional<MonitoredSystem> Monitored =
-      Rounds ? monitorRounds(System, *Rounds) : monitorLassos(System);
+      Rounds ? monitorRounds(System, *Rounds, Stabilisers) : monitorLassos(System, Stabilisers);
   if (!Monitored ||
       !std::ranges::equal(Variables, Monitored->Variables, {}, &Term::sort, &Term::sort))
     return llvm::createStringError("the monitor does not fit the system");

@@ -7,9 +7,22 @@ namespace {
 
 class MonitorBuilder {
 public:
-  explicit MonitorBuilder(const TransitionSystem &System) : Result{System} {
-    for (auto [Check, Condition] : std::exchange(Result.System.Recurrences, {}))
-      Conditions[Check].push_back(Condition);
+  MonitorBuilder(const TransitionSystem &System, llvm::ArrayRef<Stabiliser> Stabilisers)
+      : Result{System}, Conditions(conditionsByCheck(System)),
+        HadStarted(addVariable(Sort::boolean())),
+        IsOn(mkOr(HadStarted, Result.System.Inputs.emplace_back(addVariable(Sort::boolean())))) {
+    Result.System.Recurrences.clear();
+    setNext(HadStarted, IsOn);
+    StabiliserRules Rules(System);
+    for (const Stabiliser &Fact : Stabilisers) {
+      Term Applies = Fact.Kind == Stabiliser::Type::AlwaysTrue ? mkTrue() : IsOn;
+      Result.System.Constraint =
+          mkAnd(Result.System.Constraint, mkImplies(Applies, Rules.eventually(Fact)));
+    }
+  }
+
+  void addFailure(CheckId Check, Term Condition) {
+    Result.System.Failures.push_back({Check, mkAnd(Result.System.Constraint, Condition)});
   }
 
   Term addVariable(Sort Type) { return Result.Variables.emplace_back(mkVariable(Type, "monitor")); }
@@ -20,6 +33,7 @@ public:
 
   MonitoredSystem Result;
   std::map<CheckId, std::vector<Term>> Conditions;
+  Term HadStarted, IsOn;
 };
 
 bool isFinite(Sort Type) {
@@ -28,13 +42,37 @@ bool isFinite(Sort Type) {
 
 } // namespace
 
-MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds) {
-  MonitorBuilder Monitor(System);
+std::map<CheckId, std::vector<Term>> conditionsByCheck(const TransitionSystem &System) {
+  std::map<CheckId, std::vector<Term>> Conditions;
+  for (auto [Check, Condition] : System.Recurrences)
+    Conditions[Check].push_back(Condition);
+  return Conditions;
+}
+
+StabiliserRules::StabiliserRules(const TransitionSystem &System) {
+  for (const TransitionSystem::State &State : System.States)
+    AfterStep.bind(State.Variable, State.Next);
+}
+
+Term StabiliserRules::contradicts(const Stabiliser &Fact) {
+  Term Lasting = Fact.Kind == Stabiliser::Type::AlwaysTrue ? mkNot(Fact.Signal) : Fact.Signal;
+  return mkAnd(Lasting, mkNot(AfterStep(Lasting)));
+}
+
+Term StabiliserRules::eventually(const Stabiliser &Fact) {
+  Term After = AfterStep(Fact.Signal);
+  return Fact.Kind == Stabiliser::Type::Settles ? mkEqual(Fact.Signal, After)
+                                                : mkAnd(Fact.Signal, After);
+}
+
+MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds,
+                              llvm::ArrayRef<Stabiliser> Stabilisers) {
+  MonitorBuilder Monitor(System, Stabilisers);
   for (const auto &[Check, Conditions] : Monitor.Conditions) {
     std::vector<Term> HadHeld, HasHeld;
     for (Term Condition : Conditions)
-      HasHeld.push_back(
-          mkOr(HadHeld.emplace_back(Monitor.addVariable(Sort::boolean())), Condition));
+      HasHeld.push_back(mkOr(HadHeld.emplace_back(Monitor.addVariable(Sort::boolean())),
+                             mkAnd(Monitor.IsOn, Condition)));
     Term RoundEnds = mkAnd(HasHeld);
     for (auto [Flag, Now] : llvm::zip_equal(HadHeld, HasHeld))
       Monitor.setNext(Flag, mkAnd(Now, mkNot(RoundEnds)));
@@ -45,33 +83,30 @@ MonitoredSystem monitorRounds(const TransitionSystem &System, unsigned Rounds) {
       Monitor.setNext(AtLeast, mkOr(AtLeast, Exceeds));
       Exceeds = mkAnd(RoundEnds, AtLeast);
     }
-    Monitor.Result.System.Failures.push_back({Check, mkAnd(System.Constraint, Exceeds)});
+    Monitor.addFailure(Check, Exceeds);
   }
   return std::move(Monitor.Result);
 }
 
-std::optional<MonitoredSystem> monitorLassos(const TransitionSystem &System) {
-  MonitorBuilder Monitor(System);
-  Term Saves = Monitor.Result.System.Inputs.emplace_back(Monitor.addVariable(Sort::boolean()));
-  Term HasSaved = Monitor.addVariable(Sort::boolean());
-  Term IsInLoop = mkOr(HasSaved, Saves);
-  Monitor.setNext(HasSaved, IsInLoop);
-  std::vector<Term> Recurs = {HasSaved, System.Constraint};
+std::optional<MonitoredSystem> monitorLassos(const TransitionSystem &System,
+                                             llvm::ArrayRef<Stabiliser> Stabilisers) {
+  MonitorBuilder Monitor(System, Stabilisers);
+  std::vector<Term> Recurs = {Monitor.HadStarted};
   for (const TransitionSystem::State &State : System.States) {
     if (!isFinite(State.Variable.sort()))
       return std::nullopt;
     Term Copy = Monitor.addVariable(State.Variable.sort());
-    Monitor.setNext(Copy, mkIte(mkAnd(Saves, mkNot(HasSaved)), State.Variable, Copy));
+    Monitor.setNext(Copy, mkIte(Monitor.HadStarted, Copy, State.Variable));
     Recurs.push_back(mkEqual(State.Variable, Copy));
   }
   for (const auto &[Check, Conditions] : Monitor.Conditions) {
     Term Fails = mkAnd(Recurs);
     for (Term Condition : Conditions) {
       Term HasHeld = Monitor.addVariable(Sort::boolean());
-      Monitor.setNext(HasHeld, mkOr(HasHeld, mkAnd(IsInLoop, Condition)));
+      Monitor.setNext(HasHeld, mkOr(HasHeld, mkAnd(Monitor.IsOn, Condition)));
       Fails = mkAnd(Fails, HasHeld);
     }
-    Monitor.Result.System.Failures.push_back({Check, Fails});
+    Monitor.addFailure(Check, Fails);
   }
   return std::move(Monitor.Result);
 }

@@ -74,6 +74,8 @@ bool CircuitSolver::value(Literal Signal) {
   return Known(Signal);
 }
 
+uint64_t CircuitSolver::conflicts() const { return Core->get_statistic_value("conflicts"); }
+
 bool CircuitSolver::failed(Literal Assumption) { return Core->failed(lookup(Assumption)); }
 
 } // namespace vouch

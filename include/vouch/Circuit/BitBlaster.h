@@ -5,6 +5,7 @@
 
 namespace vouch {
 
+inline bool hasBits(Sort Type) { return Type.isBool() || Type.isBits(); }
 /// The number of bits of a Bool or a bit-vector.
 inline unsigned bitCount(Sort Type) { return Type.isBool() ? 1 : Type.width(); }
 

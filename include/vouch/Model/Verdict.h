@@ -29,12 +29,28 @@ struct Trace {
   void append(Step More);
 };
 
+/// A formula over states that stops changing in every execution that violates a liveness check.
+/// Each may rest on those before it.
+struct Stabiliser {
+  enum class Type : uint8_t {
+    /// Each check has a condition that implies it, and no step makes it true. These come first.
+    AlwaysTrue,
+    /// No step makes it false.
+    Settles,
+    /// No step makes it false, and each check has a condition that implies it.
+    SettlesOnTrue,
+  };
+  Term Signal;
+  Type Kind = Type::Settles;
+};
+
 /// One of the monitors of Liveness.h.
 struct LivenessMonitor {
   /// The bound of k-liveness. Without one, it is the monitor of lassos.
   std::optional<unsigned> Rounds;
   /// What the certificate calls the monitor's variables.
   std::vector<Term> Variables;
+  std::vector<Stabiliser> Stabilisers;
 };
 
 /// What a predicate means.

@@ -22,6 +22,8 @@ public:
   bool value(Literal Signal);
   /// After `Unsat`, whether the refutation used \p Assumption.
   bool failed(Literal Assumption);
+  /// Over all queries so far.
+  uint64_t conflicts() const;
 
 private:
   enum class Truth : uint8_t { Open, False, True };

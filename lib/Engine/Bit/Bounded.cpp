@@ -10,7 +10,9 @@ namespace {
 /// An unrolling stops growing here, at a few gigabytes.
 constexpr uint32_t LargestUnrolling = 12'000'000;
 /// Each query looks this fraction of the depth further ahead, so shallow traces are the shortest.
-constexpr unsigned DepthPerStride = 6;
+constexpr unsigned DepthPerStride = 6, DepthPerLeap = 3;
+/// A depth is left after this many conflicts more than all lesser depths took together.
+constexpr uint64_t ConflictsPerLeap = 2000;
 
 class Bmc final : public Search {
 public:
@@ -62,6 +64,42 @@ private:
   unsigned SafeSteps = 0;
 };
 
+/// For a machine that can fail at every depth from some depth on, as the monitor of lassos can.
+/// One query then covers all lesser depths, and a hard refutation can be left unfinished.
+class LeapingBmc final : public Search {
+public:
+  explicit LeapingBmc(const Machine &Circuit)
+      : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {
+    leap();
+    Sat.require(Frames.InitialConstraint);
+  }
+
+  Finding run(const Budget &Limit) override {
+    PhaseTimer Timer("circuit.bmc");
+    while (!Limit.isSpent() && Frames.Graph.size() + Frames.Steps.size() < LargestUnrolling) {
+      auto Left = static_cast<int>(std::clamp<int64_t>(GiveUpAt - Sat.conflicts(), 0, INT_MAX));
+      Satisfiability Answer = Sat.solve(Frames.Steps.back().Bad, Limit, Left);
+      if (Answer == Satisfiability::Sat)
+        return Frames.execution(Sat);
+      if (Answer == Satisfiability::Unsat || !Limit.isSpent())
+        leap();
+    }
+    return Paused();
+  }
+
+private:
+  void leap() {
+    for (size_t Count = Frames.Steps.size() / DepthPerLeap + 1; Count > 0; --Count)
+      Sat.require(Frames.Graph.makeAnd(Frames.addStep().Constraints));
+    GiveUpAt = 2 * Sat.conflicts() + ConflictsPerLeap;
+    counter("circuit.bmc.steps") = Frames.Steps.size();
+  }
+
+  Unroller Frames;
+  CircuitSolver Sat;
+  uint64_t GiveUpAt = 0;
+};
+
 class Induction final : public Search {
 public:
   Induction(const Machine &Circuit, const unsigned &SafeSteps)
@@ -72,8 +110,7 @@ public:
   Finding run(const Budget &Limit) override {
     PhaseTimer Timer("circuit.induction");
     // A step that the base has not caught up with would prove nothing yet.
-    while (!Limit.isSpent() && depth() <= SafeSteps &&
-           Frames.Graph.size() < LargestUnrolling) {
+    while (!Limit.isSpent() && depth() <= SafeSteps && Frames.Graph.size() < LargestUnrolling) {
       Satisfiability Answer = Sat.solve(Frames.Steps.back().Bad, Limit);
       if (Answer == Satisfiability::Unsat)
         return Proof{mkTrue(), depth()};
@@ -100,6 +137,10 @@ private:
 } // namespace
 
 std::unique_ptr<Search> makeBmc(const Machine &Circuit) { return std::make_unique<Bmc>(Circuit); }
+
+std::unique_ptr<Search> makeLeapingBmc(const Machine &Circuit) {
+  return std::make_unique<LeapingBmc>(Circuit);
+}
 
 std::unique_ptr<Search> makeInduction(const Machine &Circuit, const unsigned &SafeSteps) {
   return std::make_unique<Induction>(Circuit, SafeSteps);

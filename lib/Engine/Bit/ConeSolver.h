@@ -15,6 +15,15 @@ public:
     Core.constrain({X, ~Y});
   }
 
+  void require(Literal A) { Core.constrain(encode(A)); }
+
+  /// Whether \p A and \p B can both hold.
+  Satisfiability solve(Literal A, Literal B, unsigned MaxRestarts) {
+    Literal X = encode(A), Y = encode(B);
+    Core.unfocus();
+    return Core.solve({X, Y}, {}, {}, MaxRestarts);
+  }
+
   /// Whether \p A and \p B can differ.
   Satisfiability separate(Literal A, Literal B, unsigned MaxRestarts) {
     Literal X = encode(A), Y = encode(B);
@@ -23,11 +32,11 @@ public:
     return Answer == Satisfiability::Unsat ? Core.solve({~X, Y}, {}, {}, MaxRestarts) : Answer;
   }
 
-  /// After `Sat`. None if the input's value does not matter.
-  std::optional<bool> value(Literal Input) const {
-    if (!isEncoded(Input.node()) || Core.isTrue(image(Input)) == Core.isTrue(~image(Input)))
+  /// After `Sat`. None if the query did not reach \p Signal.
+  std::optional<bool> value(Literal Signal) const {
+    if (!isEncoded(Signal.node()) || Core.isTrue(image(Signal)) == Core.isTrue(~image(Signal)))
       return std::nullopt;
-    return Core.isTrue(image(Input));
+    return Core.isTrue(image(Signal));
   }
 
 private:

@@ -1,4 +1,5 @@
 #include "vouch/Engine/Bit/Decide.h"
+#include "vouch/Engine/Bit/Stabilisers.h"
 #include "vouch/Model/Liveness.h"
 #include "vouch/Support/Statistics.h"
 
@@ -7,6 +8,9 @@ namespace {
 
 /// k-liveness gives up here. A count this high is a sign of a lasso.
 constexpr unsigned MostRounds = 1 << 10;
+/// BMC is by far the best at finding lassos.
+constexpr double LassoBmcBoost = 8;
+constexpr double StabilisingSeconds = 1;
 
 Verdict decideSafety(const TransitionSystem &System, const std::vector<Role> &Plan,
                      const Budget &Limit, llvm::function_ref<void(unsigned)> Report) {
@@ -23,8 +27,9 @@ Verdict decideSafety(const TransitionSystem &System, const std::vector<Role> &Pl
 /// k-liveness with a bound that doubles each time an execution exceeds it.
 class RoundCounting {
 public:
-  RoundCounting(const TransitionSystem &System, std::vector<Role> Searches)
-      : System(System), Plan(std::move(Searches)) {
+  RoundCounting(const TransitionSystem &System, const std::vector<Stabiliser> &Stabilisers,
+                std::vector<Role> Searches)
+      : System(System), Stabilisers(Stabilisers), Plan(std::move(Searches)) {
     std::erase_if(Plan, [](const Role &Part) {
       return Part.Kind != Method::Pdr && Part.Kind != Method::Interpolation;
     });
@@ -40,7 +45,7 @@ public:
     if (!Answer)
       return std::nullopt;
     if (auto *Proved = std::get_if<Safe>(&*Answer)) {
-      Proved->Proof->Monitor = {Rounds, Monitored.Variables};
+      Proved->Proof->Monitor = {Rounds, Monitored.Variables, Stabilisers};
       return *Proved;
     }
     Earlier = secondsWorked();
@@ -58,11 +63,12 @@ public:
 private:
   void begin(unsigned Bound) {
     counter("liveness.rounds") = Rounds = Bound;
-    Monitored = monitorRounds(System, Rounds);
+    Monitored = monitorRounds(System, Rounds, Stabilisers);
     Searches.emplace(Monitored.System, Plan);
   }
 
   const TransitionSystem &System;
+  const std::vector<Stabiliser> &Stabilisers;
   std::vector<Role> Plan;
   unsigned Rounds = 0;
   MonitoredSystem Monitored;
@@ -74,18 +80,23 @@ private:
 /// sometimes runs into a lasso.
 Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &Plan,
                        const Budget &Limit) {
-  std::optional<MonitoredSystem> Monitored = monitorLassos(System);
+  std::vector<Stabiliser> Stabilisers = findStabilisers(System, Limit.slice(StabilisingSeconds));
+  std::optional<MonitoredSystem> Monitored = monitorLassos(System, Stabilisers);
   if (!Monitored)
     return Unknown{"the bit-level engines need a system with finitely many states"};
-  Team Lassos(Monitored->System, Plan);
-  RoundCounting Counting(System, Plan);
+  std::vector<Role> LassoPlan = Plan;
+  for (Role &Part : LassoPlan)
+    if (Part.Kind == Method::Bmc)
+      Part = {Method::LeapingBmc, LassoBmcBoost * Part.Weight};
+  Team Lassos(Monitored->System, LassoPlan);
+  RoundCounting Counting(System, Stabilisers, Plan);
   while (!Limit.isSpent()) {
     if (Counting.isActive() && Counting.secondsWorked() < Lassos.secondsWorked()) {
       if (std::optional<Verdict> Answer = Counting.takeTurn(Limit))
         return std::move(*Answer);
     } else if (std::optional<Verdict> Answer = Lassos.takeTurn(Limit)) {
       if (auto *Proved = std::get_if<Safe>(&*Answer))
-        Proved->Proof->Monitor = {std::nullopt, Monitored->Variables};
+        Proved->Proof->Monitor = {std::nullopt, Monitored->Variables, Stabilisers};
       auto *Failed = std::get_if<Unsafe>(&*Answer);
       if (!Failed)
         return std::move(*Answer);

@@ -15,8 +15,6 @@ constexpr unsigned WidestExpandedIndex = 20;
 /// Enough to see that a circuit's bad signal has its constraints as conjuncts.
 constexpr int ImplicationConflicts = 100;
 
-bool hasBits(Sort Type) { return Type.isBool() || Type.isBits(); }
-
 /// Blasts a system from its failures backwards, so that only their cone of influence is built.
 class Lowerer : BitBlaster {
 public:

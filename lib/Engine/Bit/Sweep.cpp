@@ -146,7 +146,7 @@ void ClassSweeper::assumeClasses() {
       P.EarlierLeaves.push_back(Image);
   }
   for (Literal Constraint : Circuit.Constraints)
-    P.Sat.requireEqual(Earlier(Constraint), Literal::constant(true));
+    P.Sat.require(Earlier(Constraint));
   for (const Latch &Each : Circuit.Latches)
     P.Leaves.push_back(Earlier(Each.Next));
 }

@@ -76,6 +76,8 @@ std::unique_ptr<Search> Team::makeSearch(const Role &Part) {
     return makePdr(*Circuit, Part.Settings);
   case Method::Bmc:
     return makeBmc(*Circuit);
+  case Method::LeapingBmc:
+    return makeLeapingBmc(*Circuit);
   case Method::Induction:
     return makeInduction(*WithAllAssertions, SafeSteps);
   case Method::Interpolation:

@@ -11,8 +11,6 @@ namespace {
 /// How long to look for a refutation when no model could be confirmed.
 constexpr unsigned UndecidedRounds = 16;
 
-bool hasBits(Sort Type) { return Type.isBool() || Type.isBits(); }
-
 bool isSupported(Sort Type) {
   return hasBits(Type) || (Type.isArray() && hasBits(Type.index()) && hasBits(Type.element()));
 }
@@ -37,6 +35,8 @@ public:
 
   Term value(Term T) override {
     assert(Model && "only a satisfiable query has values");
+    if (isBlasted(T) && isExact(T))
+      return Model->constant(T);
     if (!Values)
       Values.emplace([this](Term Variable) { return valueOfVariable(Variable); });
     return (*Values)(T);

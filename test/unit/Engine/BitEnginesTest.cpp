@@ -1,6 +1,7 @@
 #include "SmallSystem.h"
 #include "vouch/Engine/Bit/Decide.h"
 #include "vouch/Engine/Bit/Lowering.h"
+#include "vouch/Engine/Bit/Stabilisers.h"
 #include "vouch/Evidence/CheckCertificate.h"
 #include "vouch/Model/Liveness.h"
 #include <gtest/gtest.h>
@@ -176,6 +177,38 @@ TEST(BitEngines, LivenessAgreesWithFairCycles) {
   }
   EXPECT_GT(Proofs, 20U);
   EXPECT_GT(Lassos, 20U);
+}
+
+/// The checker accepts the stabilisers found, and none that would hide a violation.
+TEST(BitEngines, StabilisersKeepEveryViolation) {
+  using Type = Stabiliser::Type;
+  std::set<Type> KindsFound;
+  unsigned Hidden = 0;
+  for (unsigned Seed = 0; Seed < 150; ++Seed) {
+    SCOPED_TRACE(Seed);
+    SmallSystem Model(Seed);
+    Model.System.Failures.clear();
+    Model.System.Recurrences = {{0, mkAnd(Model.formula(0), Model.formula(0))}};
+    if ((fairStates(Model) & Model.Initial) == 0)
+      continue;
+    std::vector<Stabiliser> Facts = findStabilisers(Model.System, {});
+    for (const Stabiliser &Fact : Facts)
+      KindsFound.insert(Fact.Kind);
+    MonitoredSystem Monitored = *monitorLassos(Model.System, Facts);
+    ASSERT_TRUE(
+        std::holds_alternative<Unsafe>(decide(Monitored.System, {{Method::LeapingBmc}}, {})));
+
+    Facts = {{Model.Leaves[Seed % SmallSystem::Variables], static_cast<Type>(Seed % 3)}};
+    Monitored = *monitorLassos(Model.System, Facts);
+    Verdict Answer = decide(Monitored.System, {{Method::Pdr}}, {});
+    if (auto *Proved = std::get_if<Safe>(&Answer)) {
+      ++Hidden;
+      Proved->Proof->Monitor = {std::nullopt, Monitored.Variables, Facts};
+      EXPECT_NE(complaint(Model.System, *Proved->Proof), "");
+    }
+  }
+  EXPECT_EQ(KindsFound.size(), 3U);
+  EXPECT_GT(Hidden, 10U);
 }
 
 /// A memory that starts empty and is written only with values below ten.

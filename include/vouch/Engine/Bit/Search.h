@@ -37,6 +37,8 @@ struct PdrOptions : pdr::Options {
 // The machine must outlive the search.
 std::unique_ptr<Search> makePdr(const Machine &Circuit, PdrOptions Settings);
 std::unique_ptr<Search> makeBmc(const Machine &Circuit);
+/// Tries only some depths, so it suits a machine whose failures recur at all greater depths.
+std::unique_ptr<Search> makeLeapingBmc(const Machine &Circuit);
 /// The induction step alone. It goes no deeper than \p SafeSteps, which other searches raise.
 std::unique_ptr<Search> makeInduction(const Machine &Circuit, const unsigned &SafeSteps);
 std::unique_ptr<Search> makeInterpolation(const Machine &Circuit);

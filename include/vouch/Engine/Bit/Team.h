@@ -8,6 +8,7 @@ namespace vouch::bit {
 enum class Method : uint8_t {
   Pdr,
   Bmc,
+  LeapingBmc,
   /// The step of k-induction. Another member has to settle the first steps.
   Induction,
   Interpolation,

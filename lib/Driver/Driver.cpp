@@ -26,7 +26,9 @@ ExitCode present(const Findings &Found, const Options &Given) {
   } else {
     for (const auto &[Name, Value] : Found.Statistics)
       errs() << formatv("{0,14}  {1}\n", Value, Name).str();
-    if (Given.Output == Format::Sarif) {
+    if (Given.Output == Format::Chc) {
+      printChc(outs(), Found);
+    } else if (Given.Output == Format::Sarif) {
       printSarif(outs(), Found, version());
     } else {
       outs().enable_colors(outs().has_colors() && !std::getenv("NO_COLOR"));

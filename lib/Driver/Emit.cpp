@@ -1,4 +1,6 @@
 #include "Verify.h"
+#include "vouch/Model/Clauses.h"
+#include "vouch/Model/Slice.h"
 #include "vouch/Term/Build.h"
 #include "vouch/Term/SmtLib.h"
 #include "vouch/Term/Walk.h"
@@ -38,6 +40,12 @@ Error emit(Subject &Shown, Stage Which, raw_ostream &Out) {
     printCfa(Out, Automaton);
   } else if (Which == Stage::Dot) {
     printDot(Out, Automaton);
+  } else if (Which == Stage::Chc) {
+    Cfa Sliced =
+        slice(Automaton, [&](CheckId Id) { return Automaton.Checks[Id].Kind != CheckKind::Cover; });
+    if (Sliced.MustExhaust || shapeOf(Sliced).HasRecurrences)
+      return inconclusive("Horn clauses cannot express liveness or leaks");
+    printClauses(Out, clausesOf(Sliced));
   } else {
     std::unique_ptr<SystemView> View = SystemView::create(Automaton);
     if (!View)

@@ -89,6 +89,10 @@ bool isCircuit(const SubjectOptions &Input) {
   return frontEndFor(Input.Files.front())->Reads == Language::Circuit;
 }
 
+bool isClauses(const SubjectOptions &Input) {
+  return frontEndFor(Input.Files.front())->Reads == Language::Clauses;
+}
+
 Expected<std::unique_ptr<Subject>> loadSubject(const SubjectOptions &Input) {
   return frontEndFor(Input.Files.front())->Load(Input);
 }

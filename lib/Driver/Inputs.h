@@ -9,6 +9,7 @@ llvm::Error resolveInputs(SubjectOptions &Input);
 
 /// Whether resolved inputs describe hardware.
 bool isCircuit(const SubjectOptions &Input);
+bool isClauses(const SubjectOptions &Input);
 
 /// Reads resolved inputs with the front end that their extensions name.
 llvm::Expected<std::unique_ptr<Subject>> loadSubject(const SubjectOptions &Input);

@@ -160,10 +160,17 @@ void addSearchOptions(CLI::App &Group, Options &Parsed) {
 
 void addOutputOptions(CLI::App &Group, Options &Parsed) {
   addChoice(Group, "--format", Parsed.Output,
-            {{"text", Format::Text}, {"json", Format::Json}, {"sarif", Format::Sarif}},
+            {{"text", Format::Text},
+             {"json", Format::Json},
+             {"sarif", Format::Sarif},
+             {"chc", Format::Chc}},
             "What goes to standard output (default: text)");
   addChoice(Group, "--emit", Parsed.Emit,
-            {{"ir", Stage::Ir}, {"cfa", Stage::Cfa}, {"dot", Stage::Dot}, {"smt2", Stage::Smt2}},
+            {{"ir", Stage::Ir},
+             {"cfa", Stage::Cfa},
+             {"dot", Stage::Dot},
+             {"smt2", Stage::Smt2},
+             {"chc", Stage::Chc}},
             "Print this stage instead of verifying");
   Group.add_flag("--stats", Parsed.Portfolio.CollectStatistics, "Report counters and timers");
 }

@@ -2,6 +2,7 @@
 // them all. A trace closes its own check, and the next round goes on with the others.
 #include "Verify.h"
 #include "Inputs.h"
+#include "vouch/Engine/Word/Engines.h"
 #include "vouch/Model/Execute.h"
 #include "vouch/Model/Slice.h"
 #include "vouch/Support/Statistics.h"
@@ -68,6 +69,8 @@ public:
       }
     }
     decide(Group::Covers, shareOf(Limit, CoverShare));
+    if (Given.Output == Format::Chc && isClauses(Given.Input) && report().Result == Outcome::Safe)
+      findModel(Limit);
     return report();
   }
 
@@ -142,6 +145,15 @@ private:
     if (Again.Result == Outcome::Unsafe)
       Proved = findingsOf(
           createStringError(Again.Engine + " refutes what " + Proved.Engine + " has proved"));
+  }
+
+  /// Most proofs speak only of the loops of a slice, and a model must define every predicate.
+  void findModel(const Budget &Limit) {
+    static constexpr Strategy Solving = {"pdr", word::runPdrForSolution, nullptr};
+    SeeksModel = true;
+    Conclusion Reached = runPortfolio(Automaton, {{&Solving, 1}}, Given.Portfolio, *this, Limit);
+    append_range(Found.InternalErrors, Reached.Found.InternalErrors);
+    Found.Proof.Model = Reached.Found.Proof.Model;
   }
 
   /// Takes over what a round has to say apart from its result.
@@ -249,6 +261,8 @@ private:
   }
 
   Expected<ProofDetails> judgeProof(const SystemView *View, const Safe &Proved) override {
+    if (SeeksModel)
+      return ProofDetails{.Model = Verified.describeSolution(Proved.Proof->Solution)};
     if (Current == Group::Covers)
       return ProofDetails();
     if (NeedsCertificate && !View)
@@ -276,6 +290,7 @@ private:
   Findings Found;
   Group Current = Group::Safety;
   Cfa Sliced;
+  bool SeeksModel = false;
   bool NeedsCertificate = false;
 };
 

@@ -13,6 +13,9 @@ bool isControlProgram(const Shape &S) {
   return !S.IsCircuit && S.MayBitBlast && S.IsProvable && !S.HasArrays && !S.HasNumbers;
 }
 
+bool suitsWords(const Shape &S) { return !isHardware(S); }
+bool suitsBits(const Shape &S) { return !S.HasNumbers; }
+
 /// In the order in which they start. The driver never mixes failures and recurrences in one CFA.
 constexpr Strategy Strategies[] = {
     {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
@@ -22,13 +25,19 @@ constexpr Strategy Strategies[] = {
     {"kind", runKInduction,
      [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
-    {"pdr", word::runPdr, [](const Shape &S) { return S.HasNumbers ? 12U : 0U; }},
+    {"pdr", word::runPdr,
+     [](const Shape &S) { return S.HasNumbers                   ? 12U
+                                 : S.IsProvable && !S.IsCircuit ? 4U
+                                                                : 0U; },
+     suitsWords},
+    {"imc", word::runInterpolation, [](const Shape &) { return 0U; }, suitsWords},
     {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
-    {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; }},
+    {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; },
+     suitsBits},
     {"kind", bit::runKInduction,
      [](const Shape &S) { return isHardware(S) && S.Cores > 3 ? 4U : 0U; }},
     {"imc", bit::runInterpolation,
-     [](const Shape &S) { return isHardware(S) && S.Cores > 4 ? 4U : 0U; }},
+     [](const Shape &S) { return isHardware(S) && S.Cores > 4 ? 4U : 0U; }, suitsBits},
     {"sim", bit::runSimulation, [](const Shape &) { return 0U; }},
 };
 
@@ -51,7 +60,7 @@ std::vector<ScheduledStrategy> scheduleFor(llvm::StringRef Engine, const Shape &
   if (!Schedule.empty())
     return Schedule;
   for (const Strategy &Each : Strategies)
-    if (Engine == Each.Name)
+    if (Engine == Each.Name && (!Each.Suits || Each.Suits(Structure)))
       Schedule.push_back({&Each, 1});
   return Schedule;
 }

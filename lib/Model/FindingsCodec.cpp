@@ -11,7 +11,7 @@ auto fields(Note &X) { return std::tie(X.Position, X.Text); }
 auto fields(TraceLine &X) { return std::tie(X.Position, X.Function, X.Name, X.Text); }
 auto fields(SignalRow &X) { return std::tie(X.Name, X.Values); }
 auto fields(Artefact &X) { return std::tie(X.Path, X.Contents); }
-auto fields(ProofDetails &X) { return std::tie(X.Notes, X.Artefacts, X.HasCertificate); }
+auto fields(ProofDetails &X) { return std::tie(X.Notes, X.Artefacts, X.HasCertificate, X.Model); }
 auto fields(CheckOutcome &X) { return std::tie(X.Checked, X.Result); }
 auto fields(std::pair<std::string, uint64_t> &X) { return std::tie(X.first, X.second); }
 auto fields(Violation &X) {

@@ -39,6 +39,8 @@ struct Strategy {
   /// The worker's share of the time under `auto`, relative to the others'. With a weight of zero
   /// it runs only when `--engine` names it.
   unsigned (*Weight)(const Shape &);
+  /// Whether it may run when it is named and has no weight. Null if it always may.
+  bool (*Suits)(const Shape &) = nullptr;
   /// It takes a threaded CFA as it is. Other engines get the interleaving of its threads.
   bool KnowsThreads = false;
 };

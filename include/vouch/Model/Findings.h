@@ -56,6 +56,8 @@ struct ProofDetails {
   std::vector<Note> Notes;
   std::vector<Artefact> Artefacts;
   bool HasCertificate = false;
+  /// For Horn clauses: the predicates' definitions in SMT-LIB, if they were asked for and found.
+  std::string Model;
 };
 
 enum class Outcome : uint8_t { Unknown, Safe, Unsafe };

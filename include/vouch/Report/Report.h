@@ -6,6 +6,8 @@ namespace vouch {
 /// Diagnostics in a compiler's style. The last line is the verdict.
 void printText(llvm::raw_ostream &Out, const Findings &Found);
 void printJson(llvm::raw_ostream &Out, const Findings &Found);
+/// As CHC-COMP wants it: `sat` for safe, with the model if there is one, `unsat` or `unknown`.
+void printChc(llvm::raw_ostream &Out, const Findings &Found);
 /// SARIF 2.1.0.
 void printSarif(llvm::raw_ostream &Out, const Findings &Found, llvm::StringRef ToolVersion);
 

@@ -10,4 +10,7 @@ Verdict runPdr(Problem &Task, const Budget &Limit);
 /// PDR on the CFA as it is, so that a proof has a formula for each of its locations.
 Verdict runPdrForSolution(Problem &Task, const Budget &Limit);
 
+/// Interpolation-based model checking.
+Verdict runInterpolation(Problem &Task, const Budget &Limit);
+
 } // namespace vouch::word

@@ -10,7 +10,9 @@ vouch_layer(Model PRECOMPILED Core USES Solver)
 
 vouch_layer(Evidence PRECOMPILED Core USES Model)
 
-vouch_layer(Engine PRECOMPILED Core USES Evidence)
+vouch_layer(Engine PRECOMPILED Core USES Evidence
+  LINKS LLVMOrcJIT LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}Desc
+    LLVM${LLVM_NATIVE_ARCH}Info)
 
 vouch_layer(Passes PRECOMPILED IR USES Model LINKS LLVMPasses LLVMIRReader ${CMAKE_DL_LIBS})
 

@@ -1,5 +1,6 @@
 #include "vouch/Engine/Registry.h"
 #include "vouch/Engine/Bit/Engines.h"
+#include "vouch/Engine/Simulation.h"
 #include "vouch/Engine/Word/Engines.h"
 
 namespace vouch {
@@ -20,6 +21,12 @@ bool suitsBits(const Shape &S) { return !S.HasNumbers; }
 constexpr Strategy Strategies[] = {
     {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
     {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) || S.HasArrays ? 6U : 0U; }},
+    {"sim", runSimulation,
+     [](const Shape &S) {
+       if (S.HasRecurrences || S.HasNumbers || (S.IsCircuit && S.IsBitLevel))
+         return 0U;
+       return S.HasCycles && !S.IsCircuit ? 4U : 1U;
+     }},
     {"invariants", runInvariants,
      [](const Shape &S) { return S.IsProvable && !S.IsBitLevel ? 4U : 0U; }},
     {"kind", runKInduction,

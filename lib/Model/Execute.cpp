@@ -1,4 +1,5 @@
 #include "vouch/Model/Execute.h"
+#include "vouch/Model/Playback.h"
 #include "vouch/Model/Relevance.h"
 #include "vouch/Term/Build.h"
 #include "vouch/Term/Evaluate.h"
@@ -104,6 +105,14 @@ private:
 } // namespace
 
 llvm::Error execute(const Cfa &Automaton, const Trace &Steps, StepObserver Observer) {
+  // Where the machine does not confirm the trace, the terms decide, and say why.
+  if (!Observer && Playback::suits(Steps)) {
+    Playback Fast(Automaton, Steps);
+    while (Fast.advance())
+      continue;
+    if (Fast.hasFailed())
+      return llvm::Error::success();
+  }
   Execution Run(Automaton);
   std::optional<LassoWatch> Loop;
   uint64_t Number = 0, Length = Steps.length();

@@ -8,70 +8,19 @@ using namespace llvm;
 namespace vouch {
 namespace {
 
-Term overflows(APInt (APInt::*Operation)(const APInt &, bool &) const, const APInt &A,
-               const APInt &B) {
+APInt overflows(APInt (APInt::*Operation)(const APInt &, bool &) const, const APInt &A,
+                const APInt &B) {
   bool Overflow = false;
   std::ignore = (A.*Operation)(B, Overflow);
-  return mkBool(Overflow);
+  return APInt(1, Overflow);
 }
 
 Term foldBits(const Application &T) {
-  const APInt &A = T[0].bits();
-  const APInt &B = T.Operands.back().bits();
-  switch (T.Operator) {
-  case Op::Add:
-    return mkBits(A + B);
-  case Op::Mul:
-    return mkBits(A * B);
-  case Op::Neg:
-    return mkBits(-A);
-  case Op::BitNot:
-    return mkBits(~A);
-  case Op::BitAnd:
-    return mkBits(A & B);
-  case Op::BitOr:
-    return mkBits(A | B);
-  case Op::BitXor:
-    return mkBits(A ^ B);
-  case Op::UDiv:
-    return mkBits(B.isZero() ? ~B : A.udiv(B));
-  case Op::URem:
-    return mkBits(B.isZero() ? A : A.urem(B));
-  case Op::SDiv:
-    if (B.isZero())
-      return mkBits(A.isNegative() ? B + 1 : ~B);
-    return mkBits(A.sdiv(B));
-  case Op::SRem:
-    return mkBits(B.isZero() ? A : A.srem(B));
-  case Op::Shl:
-    return mkBits(A.shl(B));
-  case Op::LShr:
-    return mkBits(A.lshr(B));
-  case Op::AShr:
-    return mkBits(A.ashr(B));
-  case Op::Ult:
-    return mkBool(A.ult(B));
-  case Op::Slt:
-    return mkBool(A.slt(B));
-  case Op::Concat:
-    return mkBits(A.concat(B));
-  case Op::Extract:
-    return mkBits(A.extractBits(T.width(), T.Parameter));
-  case Op::ZeroExtend:
-    return mkBits(A.zext(T.width()));
-  case Op::SignExtend:
-    return mkBits(A.sext(T.width()));
-  case Op::SAddOverflows:
-    return overflows(&APInt::sadd_ov, A, B);
-  case Op::SSubOverflows:
-    return overflows(&APInt::ssub_ov, A, B);
-  case Op::SMulOverflows:
-    return overflows(&APInt::smul_ov, A, B);
-  case Op::UMulOverflows:
-    return overflows(&APInt::umul_ov, A, B);
-  default:
-    llvm_unreachable("not an operator on bit-vectors");
-  }
+  SmallVector<APInt, 3> Operands;
+  for (Term Operand : T.Operands)
+    Operands.push_back(Operand.bits());
+  APInt Result = evaluateBits({T.Operator, T.width(), Operands, T.Parameter});
+  return T.Type.isBool() ? mkBool(Result.isOne()) : mkBits(Result);
 }
 
 /// Integer division is Euclidean: the remainder is never negative.
@@ -110,6 +59,69 @@ Term foldNumbers(const Application &T) {
 
 } // namespace
 
+APInt evaluateBits(const BitsApplication &T) {
+  if (isFloatOperator(T.Operator))
+    return evaluateFloat(T);
+  const APInt &A = T[0];
+  const APInt &B = T.Operands.back();
+  switch (T.Operator) {
+  case Op::Equal:
+    return APInt(1, A == B);
+  case Op::Add:
+    return A + B;
+  case Op::Mul:
+    return A * B;
+  case Op::Neg:
+    return -A;
+  case Op::BitNot:
+    return ~A;
+  case Op::BitAnd:
+    return A & B;
+  case Op::BitOr:
+    return A | B;
+  case Op::BitXor:
+    return A ^ B;
+  case Op::UDiv:
+    return B.isZero() ? ~B : A.udiv(B);
+  case Op::URem:
+    return B.isZero() ? A : A.urem(B);
+  case Op::SDiv:
+    if (B.isZero())
+      return A.isNegative() ? B + 1 : ~B;
+    return A.sdiv(B);
+  case Op::SRem:
+    return B.isZero() ? A : A.srem(B);
+  case Op::Shl:
+    return A.shl(B);
+  case Op::LShr:
+    return A.lshr(B);
+  case Op::AShr:
+    return A.ashr(B);
+  case Op::Ult:
+    return APInt(1, A.ult(B));
+  case Op::Slt:
+    return APInt(1, A.slt(B));
+  case Op::Concat:
+    return A.concat(B);
+  case Op::Extract:
+    return A.extractBits(T.Width, T.Parameter);
+  case Op::ZeroExtend:
+    return A.zext(T.Width);
+  case Op::SignExtend:
+    return A.sext(T.Width);
+  case Op::SAddOverflows:
+    return overflows(&APInt::sadd_ov, A, B);
+  case Op::SSubOverflows:
+    return overflows(&APInt::ssub_ov, A, B);
+  case Op::SMulOverflows:
+    return overflows(&APInt::smul_ov, A, B);
+  case Op::UMulOverflows:
+    return overflows(&APInt::umul_ov, A, B);
+  default:
+    llvm_unreachable("not an operator on bit-vectors");
+  }
+}
+
 Term foldConstants(const Application &A) {
   switch (A.Operator) {
   case Op::Not:
@@ -121,8 +133,6 @@ Term foldConstants(const Application &A) {
   case Op::Equal:
     return mkBool(A[0] == A[1]);
   default:
-    if (isFloatOperator(A.Operator))
-      return foldFloat(A);
     return A[0].sort().isBits() ? foldBits(A) : foldNumbers(A);
   }
 }

@@ -1,5 +1,4 @@
 #include "Fold.h"
-#include "vouch/Term/Build.h"
 #include <llvm/ADT/APSInt.h>
 
 using namespace llvm;
@@ -9,7 +8,7 @@ namespace {
 
 constexpr RoundingMode Nearest = RoundingMode::NearestTiesToEven;
 
-APFloat valueOf(Term Constant) { return {floatSemantics(Constant.width()), Constant.bits()}; }
+APFloat valueOf(const APInt &Bits) { return {floatSemantics(Bits.getBitWidth()), Bits}; }
 
 /// APFloat has no square root. This takes an integer root with spare bits, and sets the lowest if
 /// it is inexact, which rounds as the exact root does.
@@ -35,14 +34,14 @@ APFloat squareRoot(const APFloat &Value) {
   return scalbn(Result, -Scale / 2, Nearest);
 }
 
-APFloat floatResult(const Application &T) {
-  const fltSemantics &Format = floatSemantics(T.width());
+APFloat floatResult(const BitsApplication &T) {
+  const fltSemantics &Format = floatSemantics(T.Width);
   if (T.Operator == Op::SignedToFloat || T.Operator == Op::UnsignedToFloat) {
     APFloat Result(Format);
-    Result.convertFromAPInt(T[0].bits(), T.Operator == Op::SignedToFloat, Nearest);
+    Result.convertFromAPInt(T[0], T.Operator == Op::SignedToFloat, Nearest);
     return Result;
   }
-  if (any_of(T.Operands, [](Term Operand) { return valueOf(Operand).isNaN(); }))
+  if (any_of(T.Operands, [](const APInt &Operand) { return valueOf(Operand).isNaN(); }))
     return APFloat::getQNaN(Format);
   APFloat A = valueOf(T[0]);
   bool LosesInformation = false;
@@ -87,23 +86,22 @@ const fltSemantics &floatSemantics(unsigned Width) {
   }
 }
 
-Term foldFloat(const Application &A) {
+APInt evaluateFloat(const BitsApplication &A) {
   switch (A.Operator) {
   case Op::FLess:
-    return mkBool(valueOf(A[0]) < valueOf(A[1]));
+    return APInt(1, valueOf(A[0]) < valueOf(A[1]));
   case Op::FEqual:
-    return mkBool(valueOf(A[0]) == valueOf(A[1]));
+    return APInt(1, valueOf(A[0]) == valueOf(A[1]));
   case Op::FloatToSigned:
   case Op::FloatToUnsigned: {
-    APSInt Result(A.width(), A.Operator == Op::FloatToUnsigned);
+    APSInt Result(A.Width, A.Operator == Op::FloatToUnsigned);
     bool IsExact = false;
     valueOf(A[0]).convertToInteger(Result, RoundingMode::TowardZero, &IsExact);
-    return mkBits(Result);
+    return Result;
   }
   default:
     APFloat Result = floatResult(A);
-    return mkBits(
-        (Result.isNaN() ? APFloat::getQNaN(Result.getSemantics()) : Result).bitcastToAPInt());
+    return (Result.isNaN() ? APFloat::getQNaN(Result.getSemantics()) : Result).bitcastToAPInt();
   }
 }
 

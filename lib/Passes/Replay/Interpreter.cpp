@@ -8,7 +8,7 @@ using namespace llvm;
 namespace vouch::replay {
 namespace {
 
-constexpr size_t RememberedMoments = 30;
+constexpr size_t RememberedMoments = 30, RememberedInputs = 4096;
 constexpr uint64_t DefaultAlignment = 16;
 
 struct Frame {
@@ -24,10 +24,10 @@ struct Frame {
 
 class Interpreter {
 public:
-  Interpreter(Code &Program, Memory &Store, const Choices &Chosen,
+  Interpreter(Code &Program, Memory &Store, Choices &Chosen, bool KeepsAllInputs,
               function_ref<bool(const Instruction &)> IsAwaited)
-      : Program(Program), Store(Store), Chosen(Chosen), Taken(Chosen.size()), IsAwaited(IsAwaited) {
-  }
+      : Program(Program), Store(Store), Chosen(Chosen), KeepsAllInputs(KeepsAllInputs),
+        IsAwaited(IsAwaited) {}
 
   Story run(const Function &Start, uint64_t StepLimit) {
     TracksVariables = any_of(*Start.getParent(),
@@ -70,14 +70,17 @@ private:
       Values[Frames.back().Base + Each.Index] = std::move(Value);
   }
 
-  /// The value of the next event at this operation's site, if there is one.
-  const APInt *nextChoice() {
-    const std::vector<APInt> &Queue = Chosen[Step->Site];
-    return Taken[Step->Site] < Queue.size() ? &Queue[Taken[Step->Site]++] : nullptr;
+  void noteInput(Moment Read) {
+    if (!KeepsAllInputs && Told.Inputs.size() == 3 * RememberedInputs) {
+      Told.Inputs.erase(Told.Inputs.begin() + RememberedInputs,
+                        Told.Inputs.end() - RememberedInputs);
+      Told.ForgottenInputs += RememberedInputs;
+    }
+    Told.Inputs.push_back(std::move(Read));
   }
 
   APInt choose() {
-    const APInt *Next = nextChoice();
+    std::optional<APInt> Next = Chosen.take(Step->Site);
     return Next ? Next->zextOrTrunc(Step->Width) : APInt::getZero(Step->Width);
   }
 
@@ -174,7 +177,7 @@ private:
     case Instruction::Call:
       return call();
     case Instruction::PtrToInt:
-      if (const APInt *Address = nextChoice(); Address && operand(0).Object)
+      if (std::optional<APInt> Address = Chosen.take(Step->Site); Address && operand(0).Object)
         Store.suggestAddress(operand(0).Object, Address->getLimitedValue());
       [[fallthrough]];
     default:
@@ -250,7 +253,7 @@ private:
     Loaded Got = Store.load(operand(0), Length, Step->Source->getType()->isPointerTy(), choose());
     Got.Value.Bits = Got.Value.Bits.trunc(Step->Width);
     if (Got.FirstReadOf)
-      Told.Inputs.push_back({Step, where(), Got.Value, operand(0), Length, *Got.FirstReadOf});
+      noteInput({Step, where(), Got.Value, operand(0), Length, *Got.FirstReadOf});
     if (isUntyped(Got.Value))
       learnType(Store, Got.Value, placeAt(Store, operand(0), Length));
     result() = std::move(Got.Value);
@@ -303,7 +306,7 @@ private:
     switch (Step->Which) {
     case Primitive::Nondet:
       result() = {choose()};
-      return Told.Inputs.push_back(
+      return noteInput(
           {.Step = Step, .Where = where(), .Value = result(), .IsInMarkedCall = isInMarkedCall()});
     case Primitive::Assume:
       if (!flag(0))
@@ -414,9 +417,8 @@ private:
 
   Code &Program;
   Memory &Store;
-  const Choices &Chosen;
-  /// How many of each site's choices have been used.
-  std::vector<size_t> Taken;
+  Choices &Chosen;
+  bool KeepsAllInputs;
   function_ref<bool(const Instruction &)> IsAwaited;
   std::vector<Frame> Frames;
   std::vector<Datum> Values;
@@ -429,9 +431,10 @@ private:
 
 } // namespace
 
-Story interpret(const Function &Start, Code &Program, Memory &Store, const Choices &Chosen,
-                uint64_t StepLimit, function_ref<bool(const Instruction &)> IsAwaited) {
-  return Interpreter(Program, Store, Chosen, IsAwaited).run(Start, StepLimit);
+Story interpret(const Function &Start, Code &Program, Memory &Store, Choices &Chosen,
+                uint64_t StepLimit, bool KeepsAllInputs,
+                function_ref<bool(const Instruction &)> IsAwaited) {
+  return Interpreter(Program, Store, Chosen, KeepsAllInputs, IsAwaited).run(Start, StepLimit);
 }
 
 } // namespace vouch::replay

@@ -53,7 +53,7 @@ public:
         Result.Inputs.push_back(inputLine(Input));
     if (Told.Inputs.size() > ReportedInputs)
       note(nullptr, formatv("of {0} inputs, the first and the last {1} are listed",
-                            Told.Inputs.size(), ReportedInputs / 2));
+                            Told.Inputs.size() + Told.ForgottenInputs, ReportedInputs / 2));
     for (const Moment &Each : Told.Recent)
       Result.Steps.push_back(stepLine(Each));
     Result.OmittedSteps = Told.Forgotten;

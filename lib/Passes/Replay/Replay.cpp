@@ -2,7 +2,6 @@
 #include "HarnessWriter.h"
 #include "Interpreter.h"
 #include "Narrate.h"
-#include "vouch/Model/Execute.h"
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Statistics.h"
 
@@ -16,24 +15,6 @@ using namespace replay;
 /// One step of the CFA may stand for a whole loop, so the limit on replay's operations is generous.
 /// It only serves to end a replay that has left the trace.
 constexpr uint64_t SpareOperations = 200'000'000;
-
-Expected<Choices> collectChoices(const Cfa &Automaton, const Trace &Steps, size_t SiteCount) {
-  Choices Chosen(SiteCount);
-  auto Collect = [&](size_t, LocationId At, function_ref<Term(Term)> ValueOf) {
-    for (const Event &Each : Automaton.Locations[At].Events) {
-      if (Each.Kind != Event::Type::Input && Each.Kind != Event::Type::Read &&
-          Each.Kind != Event::Type::Allocate)
-        continue;
-      if (!ValueOf(Each.Condition).isTrue())
-        continue;
-      Term Value = ValueOf(Each.Value);
-      Chosen[Each.Site].push_back(Value.sort().isBool() ? APInt(1, Value.isTrue()) : Value.bits());
-    }
-  };
-  if (Error Failure = execute(Automaton, Steps, Collect))
-    return Failure;
-  return Chosen;
-}
 
 std::string describeEnding(const Story &Told) {
   std::string Place = Told.Last.Where ? " at " + positionOf(Told.Last.Where).str() : "";
@@ -67,18 +48,19 @@ Expected<Violation> replayTrace(const Module &Prepared, const Cfa &Automaton, co
                                 StringRef HarnessFile) {
   PhaseTimer Timer("replay");
   SiteMap Sites = numberSites(Prepared);
-  Expected<Choices> Chosen = collectChoices(Automaton, Steps, Sites.size());
-  if (!Chosen)
-    return Chosen.takeError();
   const Check &Awaited = Automaton.Checks[Steps.Check];
   auto IsAwaited = [&](const Instruction &Call) { return checkOf(Call) == Awaited; };
 
   StringRef Excuse;
   for (Layout Placement : {Layout::Ascending, Layout::AsTraced, Layout::Descending}) {
+    Choices Chosen(Automaton, Steps, Sites.size());
+    if (Error Failure = Chosen.start())
+      return Failure;
     Memory Store(Prepared.getDataLayout().getPointerSizeInBits(), Placement);
     Code Program(Prepared, Sites, Store);
-    Story Told = interpret(*Prepared.getFunction(StartFunction), Program, Store, *Chosen,
-                           Steps.length() * Sites.size() + SpareOperations, IsAwaited);
+    Story Told =
+        interpret(*Prepared.getFunction(StartFunction), Program, Store, Chosen,
+                  Steps.length() * Sites.size() + SpareOperations, !HarnessFile.empty(), IsAwaited);
     if (Told.Ending == Story::End::FailedCheck && IsAwaited(Told.Last.Step->instruction())) {
       Violation Found = narrate(Told, Store);
       if (!HarnessFile.empty())

@@ -61,6 +61,7 @@ struct Story {
 
   /// Each `nondet` call, and each load that was the first to read some arbitrary byte.
   std::vector<Moment> Inputs;
+  uint64_t ForgottenInputs = 0;
   /// The latest assignments, allocations and releases.
   std::deque<Moment> Recent;
   uint64_t Forgotten = 0;

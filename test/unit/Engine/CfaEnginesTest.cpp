@@ -1,5 +1,6 @@
 #include "RandomCfa.h"
 #include "vouch/Engine/Engine.h"
+#include "vouch/Engine/Simulation.h"
 #include "vouch/Evidence/CheckCertificate.h"
 #include "vouch/Model/Execute.h"
 #include "vouch/Model/Slice.h"
@@ -48,6 +49,11 @@ TEST(CfaEngines, KInductionAgreesWithSearch) {
   Tally Decided = compareWithSearch(runKInduction, 0.015);
   EXPECT_GT(Decided.Safe, 15U);
   EXPECT_GT(Decided.Unsafe, 15U);
+}
+
+TEST(CfaEngines, SimulationDecidesEverySmallAutomaton) {
+  Tally Decided = compareWithSearch(runSimulation, 10);
+  EXPECT_EQ(Decided.Safe + Decided.Unsafe, 140U);
 }
 
 TEST(CfaEngines, GuessedInvariantsAgreeWithSearch) {

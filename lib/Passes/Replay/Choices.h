@@ -1,0 +1,30 @@
+#pragma once
+#include "vouch/Model/Playback.h"
+
+namespace vouch::replay {
+
+/// For each site, the values of its `Input`, `Read` or `Allocate` events in order. A long trace is
+/// followed only as far as replay has asked, so few values wait at any time.
+class Choices {
+public:
+  Choices(const Cfa &Automaton, const Trace &Steps, size_t SiteCount);
+  Choices(const Choices &) = delete;
+
+  /// Call this first. It follows a short trace to its end.
+  llvm::Error start();
+  std::optional<llvm::APInt> take(uint32_t Site);
+
+private:
+  struct Queue {
+    std::vector<llvm::APInt> Values;
+    size_t Taken = 0;
+    bool HasEvents = false;
+  };
+
+  const Cfa &Automaton;
+  const Trace &Steps;
+  std::vector<Queue> Queues;
+  std::optional<Playback> Stream;
+};
+
+} // namespace vouch::replay

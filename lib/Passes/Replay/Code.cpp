@@ -108,6 +108,9 @@ private:
           Edge.Phis.append(slotsOf(&Phi));
           Edge.Values.append(slotsOf(Phi.getIncomingValueForBlock(I.getParent())));
         }
+        Edge.IsSequential = true;
+        for (auto [Position, Value] : enumerate(Edge.Values))
+          Edge.IsSequential &= !is_contained(ArrayRef(Edge.Phis).take_front(Position), Value);
       }
     add(std::move(Decoded), I.getDebugLoc());
   }

@@ -22,6 +22,8 @@ struct Jump {
   uint32_t Target = 0;
   /// The target's phi nodes, and their values on this edge.
   Slots Phis, Values;
+  /// No phi node reads an earlier one, so they can be assigned one by one.
+  bool IsSequential = false;
 };
 
 struct Operation {

@@ -34,17 +34,53 @@ public:
                              [](const Function &F) { return primitiveOf(F) == Primitive::Lost; });
     enter(Start, nullptr);
     while (!IsOver) {
-      Frame &Top = Frames.back();
-      Step = &Top.Running->Operations[Top.Next++];
+      runQuickly(StepLimit);
       if (StepLimit-- == 0)
         end(Story::End::Endless);
       else
         perform();
     }
+    if (Told.Forgotten)
+      std::rotate(Told.Recent.begin(), Told.Recent.begin() + Told.Forgotten % RememberedMoments,
+                  Told.Recent.end());
     return std::move(Told);
   }
 
 private:
+  /// Runs branches and plain arithmetic, and leaves `Step` at the first operation that is neither.
+  void runQuickly(uint64_t &StepLimit) {
+    Frame &Top = Frames.back();
+    Datum *Own = Values.data() + Top.Base;
+    auto Read = [&](Slot From) -> const Datum & {
+      return From.IsConstant ? Program.constant(From.Index) : Own[From.Index];
+    };
+    const Operation *First = Top.Running->Operations.data(), *Next = First + Top.Next;
+    uint64_t Left = StepLimit;
+    for (; Left > 0; --Left, ++Next) {
+      if (Next->Opcode == Instruction::Br) {
+        const Jump &Edge =
+            Next->Jumps[Next->Jumps.size() > 1 && Read(Next->Operands[0]).Bits.isZero()];
+        if (!Edge.Phis.empty())
+          jump(Edge);
+        Next = First + Edge.Target - 1;
+      } else if (Next->Opcode == Operation::Describe) {
+        Step = Next;
+        describe();
+      } else if (Instruction::isBinaryOp(Next->Opcode) || Next->Opcode == Instruction::ICmp) {
+        std::optional<uint64_t> Bits =
+            computeQuickly(*Next, Read(Next->Operands[0]), Read(Next->Operands[1]));
+        if (!Bits)
+          break;
+        Own[Next->Results[0].Index] = {APInt(Next->Width, *Bits, false, true)};
+      } else {
+        break;
+      }
+    }
+    StepLimit = Left;
+    Step = Next;
+    Top.Next = Next - First + 1;
+  }
+
   const Datum &read(Slot From) const {
     return From.IsConstant ? Program.constant(From.Index) : Values[Frames.back().Base + From.Index];
   }
@@ -145,12 +181,16 @@ private:
     Ask(Primitive::Writable, 0, Length);
   }
 
-  void remember(Datum Value, Datum Address = {}, uint64_t Length = 0) {
-    if (Told.Recent.size() == RememberedMoments) {
-      Told.Recent.pop_front();
-      ++Told.Forgotten;
-    }
-    Told.Recent.push_back({Step, where(), std::move(Value), std::move(Address), Length});
+  /// Until the run ends, the moments lie in a ring.
+  void remember(const Datum &Value, const Datum &Address = {}, uint64_t Length = 0) {
+    Moment &Latest = Told.Recent.size() < RememberedMoments
+                         ? Told.Recent.emplace_back()
+                         : Told.Recent[Told.Forgotten++ % RememberedMoments];
+    Latest.Step = Step;
+    Latest.Where = where();
+    Latest.Value = Value;
+    Latest.Address = Address;
+    Latest.Length = Length;
   }
 
   void perform() {
@@ -198,8 +238,13 @@ private:
   }
 
   void jump(const Jump &Edge) {
-    gather(Edge.Values);
-    scatter(Edge.Phis);
+    if (Edge.IsSequential) {
+      for (auto [Phi, Value] : zip(Edge.Phis, Edge.Values))
+        Values[Frames.back().Base + Phi.Index] = read(Value);
+    } else {
+      gather(Edge.Values);
+      scatter(Edge.Phis);
+    }
     Frames.back().Next = Edge.Target;
   }
 

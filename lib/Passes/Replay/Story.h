@@ -63,7 +63,7 @@ struct Story {
   std::vector<Moment> Inputs;
   uint64_t ForgottenInputs = 0;
   /// The latest assignments, allocations and releases.
-  std::deque<Moment> Recent;
+  std::vector<Moment> Recent;
   uint64_t Forgotten = 0;
   std::vector<ExternalCall> Calls;
 };

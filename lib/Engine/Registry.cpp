@@ -1,6 +1,7 @@
 #include "vouch/Engine/Registry.h"
 #include "vouch/Engine/Bit/Engines.h"
 #include "vouch/Engine/Simulation.h"
+#include "vouch/Engine/Tpa.h"
 #include "vouch/Engine/Word/Engines.h"
 
 namespace vouch {
@@ -38,6 +39,11 @@ constexpr Strategy Strategies[] = {
                                                                 : 0U; },
      suitsWords},
     {"imc", word::runInterpolation, [](const Shape &) { return 0U; }, suitsWords},
+    {"split-tpa", runSplitTpa,
+     [](const Shape &S) { return S.IsCircuit || !S.IsProvable ? 0U
+                                 : S.HasNumbers               ? 8U
+                                                              : 3U; }},
+    {"tpa", runTpa, [](const Shape &) { return 0U; }},
     {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
     {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; },
      suitsBits},

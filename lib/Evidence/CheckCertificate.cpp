@@ -1,4 +1,5 @@
 #include "vouch/Evidence/CheckCertificate.h"
+#include "CheckTransitions.h"
 #include "vouch/Model/Instances.h"
 #include "vouch/Model/Liveness.h"
 #include "vouch/Model/Unrolling.h"
@@ -206,6 +207,8 @@ llvm::Error checkLiveness(const TransitionSystem &System, Certificate Proof, Sol
 llvm::Error checkCertificate(const TransitionSystem &System, const Certificate &Proof,
                              SolverKind Kind, const Budget &Limit) {
   PhaseTimer Timer("certificate");
+  if (Proof.Transitions)
+    return checkTransitions(System, *Proof.Transitions, Kind, Limit);
   return Proof.Monitor ? checkLiveness(System, Proof, Kind, Limit)
                        : Checker(System, Proof, Kind, Limit).run();
 }

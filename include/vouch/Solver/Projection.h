@@ -21,6 +21,12 @@ struct LinearConstraint {
   Term toTerm() const;
 };
 
+/// Whether \p Atom is an integer quotient or remainder by a positive constant.
+inline bool dividesByConstant(Term Atom) {
+  return (Atom.op() == Op::Div || Atom.op() == Op::Mod) && Atom.sort() == Sort::integer() &&
+         Atom[1].isConstant() && numberOf(Atom[1]) > 0;
+}
+
 /// Literals that hold in a model and imply given formulas. They have no `Ite`, no read of a write,
 /// and no disequality of numbers.
 class Implicant {

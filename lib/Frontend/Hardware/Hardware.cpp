@@ -65,7 +65,7 @@ public:
                                       const Safe &Proved) override {
     if (Options.CertificateFile.empty())
       return ProofDetails();
-    if (!Proved.Proof && hasChecks(Sliced))
+    if (Proved.Proof ? Proved.Proof->Transitions.has_value() : hasChecks(Sliced))
       return inconclusive("the proof has no invariant to make a witness circuit from");
     bool IsBinary = sys::path::extension(Options.CertificateFile) == ".aig";
     Expected<std::string> Text = writeWitnessCircuit(

@@ -168,6 +168,8 @@ std::vector<Note> showInvariants(const CfaOrigins &Origins, const SystemView *Vi
     return {{{}, "the proof needs no invariant, since it follows every execution"}};
   const TransitionSystem &System = View->system();
   const Certificate &Proof = *Proved.Proof;
+  if (Proof.Transitions)
+    return {{{}, "the proof relates pairs of states, and has no invariant of a single one"}};
   Relevance Needed(View->flat(), [](CheckId) { return true; });
   DenseMap<const Function *, std::unique_ptr<Holders>> Functions;
   std::map<SourcePosition, std::vector<Shown>> Loops;

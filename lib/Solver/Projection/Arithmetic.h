@@ -3,12 +3,6 @@
 
 namespace vouch {
 
-/// Whether \p Atom is an integer quotient or remainder by a positive constant.
-inline bool dividesByConstant(Term Atom) {
-  return (Atom.op() == Op::Div || Atom.op() == Op::Mod) && Atom.sort() == Sort::integer() &&
-         Atom[1].isConstant() && numberOf(Atom[1]) > 0;
-}
-
 /// Replaces the remainders that \p Wanted accepts by quotients, and adds the two constraints that
 /// define each such quotient. A quotient can then be taken for a variable.
 void spellOutDivisions(std::vector<LinearConstraint> &Constraints,

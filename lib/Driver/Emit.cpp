@@ -1,4 +1,5 @@
 #include "Verify.h"
+#include "vouch/Engine/Cegar/Cegar.h"
 #include "vouch/Model/Clauses.h"
 #include "vouch/Model/Slice.h"
 #include "vouch/Term/Build.h"
@@ -32,17 +33,35 @@ static void printSmtLib(raw_ostream &Out, const TransitionSystem &System) {
   }
 }
 
-Error emit(Subject &Shown, Stage Which, raw_ostream &Out) {
+/// Without the checks that never change the verdict.
+static Cfa withoutCovers(const Cfa &Automaton) {
+  return slice(Automaton,
+               [&](CheckId Id) { return Automaton.Checks[Id].Kind != CheckKind::Cover; });
+}
+
+static Error printGraph(raw_ostream &Out, const Cfa &Automaton, const PortfolioOptions &Given,
+                        const Budget &Limit) {
+  // An unfinished graph is worth seeing, so the search leaves time to draw it.
+  constexpr double SearchShare = 0.75;
+  Problem Task(Automaton, Given.Solver);
+  return cegar::printGraph(Out, Task, Given.Cegar,
+                           Limit.isLimited() ? Limit.slice(SearchShare * Limit.secondsLeft())
+                                             : Limit);
+}
+
+Error emit(Subject &Shown, const Options &Given, const Budget &Limit, raw_ostream &Out) {
+  Stage Which = Given.Emit;
   if (Which == Stage::Ir)
     return Shown.printIr(Out);
   Cfa Automaton = Shown.translate();
+  if (Which == Stage::Arg)
+    return printGraph(Out, withoutCovers(Automaton), Given.Portfolio, Limit);
   if (Which == Stage::Cfa) {
     printCfa(Out, Automaton);
   } else if (Which == Stage::Dot) {
     printDot(Out, Automaton);
   } else if (Which == Stage::Chc) {
-    Cfa Sliced =
-        slice(Automaton, [&](CheckId Id) { return Automaton.Checks[Id].Kind != CheckKind::Cover; });
+    Cfa Sliced = withoutCovers(Automaton);
     if (Sliced.MustExhaust || shapeOf(Sliced).HasRecurrences)
       return inconclusive("Horn clauses cannot express liveness or leaks");
     printClauses(Out, clausesOf(Sliced));

@@ -1,4 +1,5 @@
 #include "Options.h"
+#include "vouch/Engine/Cegar/Cegar.h"
 #include "vouch/Passes/PrepareOptions.h"
 #include <CLI/CLI.hpp>
 #include <llvm/Support/Threading.h>
@@ -158,6 +159,49 @@ void addSearchOptions(CLI::App &Group, Options &Parsed) {
                  "Decide every check, not only the first that fails");
 }
 
+void addCegarOptions(CLI::App &Group, cegar::Options &Chosen) {
+  using namespace cegar;
+  auto SetDomains = [&](const std::string &Text) {
+    if (llvm::Error Mistake = parseDomains(Text).moveInto(Chosen.Domains))
+      throw CLI::ValidationError("--cegar-domain", llvm::toString(std::move(Mistake)));
+  };
+  Group
+      .add_option_function<std::string>("--cegar-domain", SetDomains,
+                                        "Of explicit, predicate, predicate-cartesian, zone and "
+                                        "location (default: explicit+predicate)")
+      ->type_name("NAME[+NAME...]");
+  addChoice(Group, "--cegar-refinement", Chosen.Refinement,
+            {{"forward", RefinementKind::Forward},
+             {"backward", RefinementKind::Backward},
+             {"sequence", RefinementKind::Sequence},
+             {"unsat-core", RefinementKind::UnsatCore}},
+            "How a spurious path is explained (default: sequence)");
+  addChoice(Group, "--cegar-search", Chosen.Search,
+            {{"bfs", SearchKind::BreadthFirst},
+             {"dfs", SearchKind::DepthFirst},
+             {"distance", SearchKind::Distance}},
+            "Which state is expanded next (default: bfs)");
+  addChoice(Group, "--cegar-initial", Chosen.Initial,
+            {{"empty", InitialKind::Empty}, {"property", InitialKind::Property}},
+            "What is tracked from the start (default: property)");
+  addChoice(Group, "--cegar-precision", Chosen.Precision,
+            {{"global", PrecisionKind::Global}, {"local", PrecisionKind::Local}},
+            "Where what is learnt is tracked (default: global)");
+  addChoice(Group, "--cegar-split", Chosen.Split,
+            {{"atoms", SplitKind::Atoms},
+             {"conjuncts", SplitKind::Conjuncts},
+             {"whole", SplitKind::Whole}},
+            "How an interpolant becomes predicates (default: atoms)");
+}
+
+void checkCegarOptions(const Options &Parsed) {
+  const cegar::Options &Chosen = Parsed.Portfolio.Cegar;
+  if (Chosen != cegar::Options() && Parsed.Engine != "cegar" && Parsed.Emit != Stage::Arg)
+    throw CLI::ValidationError("the --cegar options need --engine cegar or --emit arg");
+  if (llvm::Error Mistake = cegar::checkOptions(Chosen))
+    throw CLI::ValidationError(llvm::toString(std::move(Mistake)));
+}
+
 void addOutputOptions(CLI::App &Group, Options &Parsed) {
   addChoice(Group, "--format", Parsed.Output,
             {{"text", Format::Text},
@@ -170,6 +214,7 @@ void addOutputOptions(CLI::App &Group, Options &Parsed) {
              {"cfa", Stage::Cfa},
              {"dot", Stage::Dot},
              {"smt2", Stage::Smt2},
+             {"arg", Stage::Arg},
              {"chc", Stage::Chc}},
             "Print this stage instead of verifying");
   Group.add_flag("--stats", Parsed.Portfolio.CollectStatistics, "Report counters and timers");
@@ -198,6 +243,7 @@ std::optional<ExitCode> parseOptions(llvm::ArrayRef<const char *> Arguments, Opt
   addProgramOptions(Group("C programs"), Parsed.Input.Program);
   addCircuitOptions(Group("Circuits"), Parsed.Input.Circuit);
   addSearchOptions(Group("Search"), Parsed);
+  addCegarOptions(Group("CEGAR"), Parsed.Portfolio.Cegar);
   addOutputOptions(Group("Output"), Parsed);
 
   const auto *Separator = llvm::find(Arguments, llvm::StringRef("--"));
@@ -208,6 +254,7 @@ std::optional<ExitCode> parseOptions(llvm::ArrayRef<const char *> Arguments, Opt
     Reversed.push_back((Word.starts_with("-std=") ? "-" : "") + Word.str());
   try {
     Command.parse(Reversed);
+    checkCegarOptions(Parsed);
   } catch (const CLI::Success &Request) {
     Command.exit(Request);
     std::cout.flush();

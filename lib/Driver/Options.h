@@ -7,7 +7,7 @@ namespace vouch {
 enum ExitCode : uint8_t { SuccessCode = 0, BadInputCode = 2, UnknownCode = 5, UnsafeCode = 10 };
 
 enum class Format : uint8_t { Text, Json, Sarif, Chc };
-enum class Stage : uint8_t { None, Ir, Cfa, Dot, Smt2, Chc };
+enum class Stage : uint8_t { None, Ir, Cfa, Dot, Smt2, Chc, Arg };
 
 struct Options {
   SubjectOptions Input;

@@ -51,7 +51,7 @@ Error answerFromSession(const Options &Given, const Budget &Limit, int Descripto
   if (Given.Emit != Stage::None) {
     std::string Text;
     raw_string_ostream Out(Text);
-    if (Error Failure = emit(Loaded, Given.Emit, Out))
+    if (Error Failure = emit(Loaded, Given, Limit, Out))
       return Failure;
     sendMessage(Descriptor, ListingMessage, Text);
     return Error::success();

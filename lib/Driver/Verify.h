@@ -11,6 +11,6 @@ Findings verify(Subject &Verified, const Options &Given, const Budget &Limit,
                 InterimObserver Observer);
 
 /// Prints the stage that `--emit` names.
-llvm::Error emit(Subject &Shown, Stage Which, llvm::raw_ostream &Out);
+llvm::Error emit(Subject &Shown, const Options &Given, const Budget &Limit, llvm::raw_ostream &Out);
 
 } // namespace vouch

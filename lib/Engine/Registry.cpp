@@ -1,5 +1,6 @@
 #include "vouch/Engine/Registry.h"
 #include "vouch/Engine/Bit/Engines.h"
+#include "vouch/Engine/Cegar/Cegar.h"
 #include "vouch/Engine/Simulation.h"
 #include "vouch/Engine/Tpa.h"
 #include "vouch/Engine/Word/Engines.h"
@@ -32,6 +33,7 @@ constexpr Strategy Strategies[] = {
      [](const Shape &S) { return S.IsProvable && !S.IsBitLevel ? 4U : 0U; }},
     {"kind", runKInduction,
      [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
+    {"cegar", cegar::run, [](const Shape &S) { return S.IsProvable && !S.IsCircuit ? 4U : 0U; }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
     {"pdr", word::runPdr,
      [](const Shape &S) { return S.HasNumbers                   ? 12U

@@ -12,7 +12,8 @@ namespace {
 
 /// The solver lists this many values of one variable after a step, and this many successors.
 constexpr size_t MaxListedValues = 16, MaxListedStates = 512;
-/// In a composition, a variable that holds data is left to the other domains after this many values.
+/// In a composition, a variable that holds data is left to the other domains after this many
+/// values.
 constexpr size_t MaxDataValues = 48;
 /// Coverers are looked for in this many layouts.
 constexpr size_t MaxCoarserLayouts = 8;
@@ -36,9 +37,9 @@ public:
     auto NameState = [&](llvm::ArrayRef<NodeId> Variables, llvm::ArrayRef<Word> Values) {
       return intern(Variables, Values);
     };
-    if (Cutter.split({At, Layouts[Layout].Variables, States.values(From), Watched, IsExact,
-                      NameState},
-                     Cases))
+    if (Cutter.split(
+            {At, Layouts[Layout].Variables, States.values(From), Watched, IsExact, NameState},
+            Cases))
       return true;
     ++counter("cegar.explicit.fallbacks");
     if (!IsExact)

@@ -26,9 +26,9 @@ static Term anyOf(llvm::ArrayRef<Term> Facts) {
       while (End < Constants.size() && Constants[End].bits() == Constants[End - 1].bits() + 1);
       if (End - First < ShortestRange)
         End = First + 1;
-      Options.push_back(End - First == 1
-                            ? mkEqual(Word, Constants[First])
-                            : mkAnd(mkUle(Constants[First], Word), mkUle(Word, Constants[End - 1])));
+      Options.push_back(
+          End - First == 1 ? mkEqual(Word, Constants[First])
+                           : mkAnd(mkUle(Constants[First], Word), mkUle(Word, Constants[End - 1])));
     }
   }
   return mkOr(Options);

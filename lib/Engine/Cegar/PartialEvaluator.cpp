@@ -16,7 +16,8 @@ static Word onesOf(unsigned Width) { return llvm::maskTrailingOnes<Word>(Width);
 Word wordOf(Term Constant) {
   if (Constant.sort().isBool())
     return Constant.isTrue();
-  return wordWidth(Constant.sort()) ? Constant.bits().getZExtValue() : std::bit_cast<Word>(Constant);
+  return wordWidth(Constant.sort()) ? Constant.bits().getZExtValue()
+                                    : std::bit_cast<Word>(Constant);
 }
 
 Term constantOf(Word Value, Sort Type) {
@@ -102,9 +103,9 @@ PartialEvaluator::Result PartialEvaluator::computeOperator(NodeId Id) {
   llvm::ArrayRef<Term> Operands = Terms[Id].operands();
   Result New = {.Is = Status::Known};
   for (size_t Position = 0; Position < Operands.size(); ++Position) {
-    const Result &Operand = evaluate(Position < std::size(Here.Operands)
-                                         ? Here.Operands[Position]
-                                         : Numbers[Operands[Position]]);
+    const Result &Operand =
+        evaluate(Position < std::size(Here.Operands) ? Here.Operands[Position]
+                                                     : Numbers[Operands[Position]]);
     if (Operand.Is == Status::Blocked)
       return Operand;
     New.Level = std::max(New.Level, Operand.Level);

@@ -36,9 +36,8 @@ Program::Program(const Cfa &Flat)
 }
 
 bool Program::isLive(LocationId At, Term T) const {
-  return At != 0 && At != ErrorLocation && llvm::all_of(freeVariables(T), [&](Term Variable) {
-           return Needed.isLive(At, Variable);
-         });
+  return At != 0 && At != ErrorLocation &&
+         llvm::all_of(freeVariables(T), [&](Term Variable) { return Needed.isLive(At, Variable); });
 }
 
 /// Computed values and inputs are data, and so is each choice and variable that they flow into.

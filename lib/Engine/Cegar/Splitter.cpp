@@ -37,7 +37,8 @@ const Splitter::Plan &Splitter::planFor(LocationId At, llvm::ArrayRef<Term> Watc
 bool Splitter::split(const Request &Given, std::vector<Case> &Cases) {
   Asked = &Given;
   Found = &Cases;
-  Current = &planFor(Given.At, Given.Watched ? llvm::ArrayRef(*Given.Watched) : llvm::ArrayRef<Term>());
+  Current =
+      &planFor(Given.At, Given.Watched ? llvm::ArrayRef(*Given.Watched) : llvm::ArrayRef<Term>());
   if (Current->IsTooDeep)
     return false;
   WorkLimit = Evaluator.work() + BaseWork + WorkPerNode * Evaluator.size();

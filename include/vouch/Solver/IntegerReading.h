@@ -13,6 +13,9 @@ public:
   /// number. The two terms of each pair in \p Alike are read the same way.
   IntegerReading(llvm::ArrayRef<Term> Roots, llvm::ArrayRef<std::pair<Term, Term>> Alike = {});
 
+  /// Whether \p Roots have words and no numbers, with which the readings could get mixed.
+  static bool suits(llvm::ArrayRef<Term> Roots);
+
   /// The reading of a formula, a number or a variable. Null for an array.
   Term read(Term T) { return readAs(T, T); }
   /// The reading of \p Value when it is assigned to \p Variable.

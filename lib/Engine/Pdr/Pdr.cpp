@@ -6,6 +6,7 @@ namespace vouch::pdr {
 /// An obligation this active is dropped. If it matters, the search for bad states finds it again.
 static constexpr double HopelessActivity = 20;
 static constexpr double ActivityKeptPerFrame = 0.6;
+static constexpr unsigned CubesForConjecture = 12;
 static constexpr unsigned LemmasBetweenTidying = 512;
 
 bool Pdr::Urgency::operator()(const std::shared_ptr<Obligation> &A,
@@ -85,6 +86,10 @@ std::optional<Outcome> Pdr::discharge(const std::shared_ptr<Obligation> &Goal) {
     return std::nullopt;
   case Satisfiability::Unsat:
     pushForward(Goal, block(Goal->Frame, effortFor(*Goal)));
+    if (std::optional<Cube> Guess = System.conjecture(Goal->States)) {
+      unsigned CubesLeft = CubesForConjecture;
+      blockCtg(Trace.last(), *Guess, CubesLeft);
+    }
     return std::nullopt;
   case Satisfiability::Unknown:
     Obligations.insert(Goal);

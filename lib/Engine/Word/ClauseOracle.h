@@ -36,6 +36,7 @@ public:
   bool foundStateNeeds(uint32_t Location, Literal Atom) override;
   pdr::Cube core() override { return Core; }
   pdr::Cube widen(unsigned Frame, pdr::Cube States) override;
+  std::optional<pdr::Cube> conjecture(const pdr::Cube &Blocked) override;
   Satisfiability confirm(llvm::ArrayRef<const pdr::Predecessor *> Path) override;
 
 private:
@@ -50,6 +51,15 @@ private:
     /// Switches on the callee's lemmas.
     Term UsesSummary;
     Substitution After, AtCall;
+  };
+  /// The constants of the last cube's bounds, by all else about that cube.
+  using Memory = std::map<std::vector<uint32_t>, std::vector<Rational>>;
+  /// How a cube differs from the last of its shape. Bounds are scaled so that they moved by one.
+  struct Drift {
+    std::vector<Term> Steady;
+    std::vector<LinearConstraint> Loosening, Tightening;
+    /// The cube around all those on the line through the two, if bounds move both ways.
+    std::optional<std::vector<Term>> line() const;
   };
   struct Query {
     size_t Clause = 0;
@@ -75,7 +85,8 @@ private:
 
   // Generalisation, in Widen.cpp.
   std::optional<pdr::Cube> sumUp(unsigned Frame, const pdr::Cube &States);
-  std::optional<pdr::Cube> extrapolate(unsigned Frame, const pdr::Cube &States);
+  Drift driftOf(const pdr::Cube &States, Memory &Shapes) const;
+  pdr::Cube hasten(unsigned Frame, pdr::Cube States, const Drift &Moves);
   pdr::Cube dropLiterals(unsigned Frame, pdr::Cube States);
 
   const ClauseSystem &System;
@@ -89,8 +100,9 @@ private:
   llvm::DenseMap<Term, uint32_t> AtomNumbers;
   Query Last;
   pdr::Cube Core;
-  /// The last bounds seen in a lemma, by its location and all else about it.
-  std::map<std::vector<uint32_t>, std::vector<Rational>> Shapes;
+  Memory LemmaShapes, ObligationShapes;
+  /// With the number of frames when each was last made.
+  llvm::DenseMap<std::pair<PredicateId, Term>, unsigned> Conjectures;
   Derivations Facts;
   /// A predecessor's `Inputs` are one position in this.
   std::vector<Link> Links;

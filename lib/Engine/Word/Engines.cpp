@@ -113,11 +113,11 @@ private:
 
 Result solve(Searcher Search, const Cfa &Automaton, const ClauseSystem &System, Problem &Task,
              const Budget &Limit) {
-  auto HasWords = [](const ClauseSystem::Clause &Each) {
-    return any_of(freeVariables(termsOf(Each)), [](Term T) { return T.sort().isBits(); });
-  };
+  std::vector<Term> Terms;
+  for (const ClauseSystem::Clause &Each : System.Clauses)
+    append_range(Terms, termsOf(Each));
   bool TakesIntegers = Task.solverKind() == SolverKind::Auto || Task.solverKind() == SolverKind::Z3;
-  if (TakesIntegers && any_of(System.Clauses, HasWords)) {
+  if (TakesIntegers && IntegerReading::suits(Terms)) {
     IntegerClauses Numbers(System);
     Result Found = Search(Numbers.goal(), Task, Limit);
     if (auto *Formulas = std::get_if<Solution>(&Found))

@@ -12,6 +12,9 @@ using pdr::Cube;
 /// How many more literals than a cube has may be tried in its place.
 static constexpr unsigned SpareSums = 2;
 static constexpr size_t MaximumPairs = 16;
+/// In moves of a drifting bound.
+static constexpr int ShortestLeap = 8;
+static constexpr unsigned LongestLeapBits = 66;
 
 Cube ClauseOracle::dropLiterals(unsigned Frame, Cube States) {
   for (Literal Atom : std::vector(States.Literals)) {
@@ -51,11 +54,9 @@ std::optional<Cube> ClauseOracle::sumUp(unsigned Frame, const Cube &States) {
   return std::nullopt;
 }
 
-/// If the last lemma of this shape had the bounds b and this one has b + d, tries all of
-/// b + t * d for t >= 0 at once, by eliminating t.
-std::optional<Cube> ClauseOracle::extrapolate(unsigned Frame, const Cube &States) {
+ClauseOracle::Drift ClauseOracle::driftOf(const Cube &States, Memory &Shapes) const {
+  Drift Result;
   std::map<uint32_t, LinearConstraint> Bounds;
-  std::vector<Term> Literals;
   std::vector<uint32_t> Shape = {States.Location};
   for (Term Each : termsOf(States)) {
     std::optional<LinearConstraint> Bound = LinearConstraint::of(Each);
@@ -63,40 +64,67 @@ std::optional<Cube> ClauseOracle::extrapolate(unsigned Frame, const Cube &States
     Shape.push_back(IsBound ? LinearSum{Bound->Sum.Summands, 0}.toTerm(Bound->Type).id()
                             : Each.id());
     if (!IsBound || !Bounds.try_emplace(Shape.back(), *Bound).second)
-      Literals.push_back(Each);
+      Result.Steady.push_back(Each);
   }
   std::sort(Shape.begin() + 1, Shape.end());
   std::vector<Rational> Constants;
   for (const auto &[Key, Bound] : Bounds)
     Constants.push_back(Bound.Sum.Constant);
   std::vector<Rational> Earlier = std::exchange(Shapes[Shape], Constants);
-
-  // The bounds that loosen as t grows, and those that tighten, each scaled to move by one.
-  std::vector<LinearConstraint> Moving[2];
   for (auto [Entry, Before] : zip(Bounds, Earlier)) {
-    LinearConstraint Bound = Entry.second;
-    Rational Change = std::exchange(Bound.Sum.Constant, Before) - Before;
-    if (Change >= 0)
-      Literals.push_back(Bound.toTerm());
-    if (Change.isZero())
+    LinearConstraint &Bound = Entry.second;
+    Rational Change = Bound.Sum.Constant - Before;
+    if (Change.isZero()) {
+      Result.Steady.push_back(Bound.toTerm());
       continue;
+    }
     Bound.Sum.scale(1 / Change.abs());
-    Moving[Change > 0].push_back(std::move(Bound));
+    (Change > 0 ? Result.Tightening : Result.Loosening).push_back(Bound);
   }
-  size_t Pairs = Moving[0].size() * Moving[1].size();
+  return Result;
+}
+
+// Eliminates t from the bounds after t more moves.
+std::optional<std::vector<Term>> ClauseOracle::Drift::line() const {
+  size_t Pairs = Loosening.size() * Tightening.size();
   if (Pairs == 0 || Pairs > MaximumPairs)
     return std::nullopt;
-  for (const LinearConstraint &Loosening : Moving[0])
-    for (LinearConstraint Sum : Moving[1]) {
-      if (Sum.Type != Loosening.Type)
+  std::vector<Term> Literals = Steady;
+  for (const LinearConstraint &Other : Loosening)
+    for (LinearConstraint Sum : Tightening) {
+      if (Sum.Type != Other.Type)
         continue;
-      Sum.Sum.add(Loosening.Sum);
-      Sum.Kind = std::max(Sum.Kind, Loosening.Kind);
+      Sum.Sum.add(Other.Sum);
+      Sum.Kind = std::max(Sum.Kind, Other.Kind);
       Literals.push_back(Sum.toTerm());
     }
-  if (findPredecessor(Frame, cubeOf(States.Location, Literals), true) != Satisfiability::Unsat)
-    return std::nullopt;
-  return Core;
+  return Literals;
+}
+
+/// Moves the loosening bounds on for as long as the cube stays blocked. Lemmas would otherwise
+/// creep down from the largest integer one value at a time.
+Cube ClauseOracle::hasten(unsigned Frame, Cube States, const Drift &Moves) {
+  auto Try = [&](const Rational &Distance) {
+    std::vector<Term> Literals = Moves.Steady;
+    for (LinearConstraint Bound : Moves.Loosening) {
+      Bound.Sum.Constant -= Distance;
+      Literals.push_back(Bound.toTerm());
+    }
+    bool IsBlocked =
+        findPredecessor(Frame, cubeOf(States.Location, Literals), true) == Satisfiability::Unsat;
+    if (IsBlocked)
+      States = Core;
+    return IsBlocked;
+  };
+  if (!Try(ShortestLeap))
+    return States;
+  Rational Reached = ShortestLeap, Step = ShortestLeap;
+  for (; Step < Rational::powerOfTwo(LongestLeapBits) && Try(Reached + Step); Step *= 2)
+    Reached += Step;
+  for (Step = Step / 2; Step >= 1; Step = Step / 2)
+    if (Try(Reached + Step))
+      Reached += Step;
+  return States;
 }
 
 Cube ClauseOracle::widen(unsigned Frame, Cube States) {
@@ -109,11 +137,36 @@ Cube ClauseOracle::widen(unsigned Frame, Cube States) {
       States = std::move(Fewer);
     }
   }
-  if (std::optional<Cube> Extended = extrapolate(Frame, States)) {
-    ++counter("pdr.lemmas-extrapolated");
-    States = dropLiterals(Frame, *Extended);
+  Drift Moves = driftOf(States, LemmaShapes);
+  if (!Moves.Loosening.empty() && Moves.Tightening.empty())
+    return hasten(Frame, std::move(States), Moves);
+  std::optional<std::vector<Term>> Ray = Moves.line();
+  if (!Ray)
+    return States;
+  // Only the part of the line from the earlier lemma on.
+  for (LinearConstraint Bound : Moves.Tightening) {
+    Bound.Sum.Constant -= 1;
+    Ray->push_back(Bound.toTerm());
   }
-  return States;
+  if (findPredecessor(Frame, cubeOf(States.Location, *Ray), true) != Satisfiability::Unsat)
+    return States;
+  ++counter("pdr.lemmas-extrapolated");
+  return dropLiterals(Frame, Core);
+}
+
+// A loop that is far from its bound gives a row of obligations, each of which a bound on the
+// counter blocks for a few frames. The line through them may be blocked in all.
+std::optional<Cube> ClauseOracle::conjecture(const Cube &Blocked) {
+  std::optional<std::vector<Term>> Line = driftOf(Blocked, ObligationShapes).line();
+  if (!Line)
+    return std::nullopt;
+  // A guess is tried again only when the frames have doubled.
+  unsigned &TriedAt = Conjectures[{Blocked.Location, mkAnd(*Line)}];
+  if (Frames->last() <= 2 * TriedAt)
+    return std::nullopt;
+  TriedAt = Frames->last();
+  ++counter("pdr.conjectures");
+  return cubeOf(Blocked.Location, *Line);
 }
 
 } // namespace vouch::word

@@ -50,6 +50,12 @@ IntegerReading::IntegerReading(ArrayRef<Term> Roots, ArrayRef<std::pair<Term, Te
       Votes[Classes.getOrInsertLeaderValue(T[T[0].isConstant() ? 1 : 0].id())] += Vote;
 }
 
+bool IntegerReading::suits(ArrayRef<Term> Roots) {
+  std::vector<Term> Parts = topologicalOrder(Roots);
+  return any_of(Parts, [](Term T) { return T.sort().isBits(); }) &&
+         none_of(Parts, [](Term T) { return T.sort().isArithmetic(); });
+}
+
 bool IntegerReading::isSigned(Term Word) const {
   auto Leader = Classes.findLeader(Word.id());
   return Word.width() > 1 && (Leader == Classes.member_end() || Votes.lookup(*Leader) >= 0);

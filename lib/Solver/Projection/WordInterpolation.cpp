@@ -89,8 +89,7 @@ Interpolation interpolateAsIntegers(ArrayRef<Term> Formulas, const Budget &Limit
 } // namespace
 
 Interpolation interpolateWords(ArrayRef<Term> Formulas, SolverKind Kind, const Budget &Limit) {
-  if (Kind == SolverKind::Auto &&
-      any_of(freeVariables(Formulas), [](Term T) { return T.sort().isBits(); }))
+  if (Kind == SolverKind::Auto && IntegerReading::suits(Formulas))
     if (Interpolation Result = interpolateAsIntegers(Formulas, Limit);
         Result.Answer != Satisfiability::Unknown)
       return Result;

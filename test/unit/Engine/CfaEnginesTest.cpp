@@ -1,7 +1,9 @@
 #include "RandomCfa.h"
 #include "vouch/Engine/Engine.h"
 #include "vouch/Engine/Simulation.h"
+#include "vouch/Engine/Word/Engines.h"
 #include "vouch/Evidence/CheckCertificate.h"
+#include "vouch/Evidence/CheckSolution.h"
 #include "vouch/Model/Execute.h"
 #include "vouch/Model/Slice.h"
 #include <gtest/gtest.h>
@@ -13,6 +15,23 @@ namespace {
 struct Tally {
   unsigned Safe = 0, Unsafe = 0;
 };
+
+void expectOnlyTheSolutionPasses(const ClauseSystem &System, std::vector<Definition> Solution) {
+  auto Fault = [&] {
+    return llvm::toString(checkSolution(System, Solution, SolverKind::Auto, Budget()));
+  };
+  EXPECT_EQ(Fault(), "");
+  // Without its lemmas a solution fails, unless no failure is possible from any state.
+  for (auto [Id, Each] : llvm::enumerate(Solution))
+    Each.Body = mkBool(Id != System.Error);
+  bool CanFail = llvm::any_of(System.Clauses, [&](const ClauseSystem::Clause &Each) {
+    return Each.Target == System.Error &&
+           makeSolver(SolverKind::Auto)->check(Each.Guard, Budget()) == Satisfiability::Sat;
+  });
+  EXPECT_EQ(Fault().empty(), !CanFail);
+  Solution[System.Error].Body = mkTrue();
+  EXPECT_NE(Fault(), "");
+}
 
 /// Every verdict must be the true one, and its evidence must pass its check.
 Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Seconds) {
@@ -30,7 +49,9 @@ Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Second
     } else if (const auto *Proved = std::get_if<Safe>(&Result)) {
       ++Decided.Safe;
       EXPECT_FALSE(Made.canFail());
-      if (Proved->Proof)
+      if (Proved->Proof && !Proved->Proof->Solution.empty())
+        expectOnlyTheSolutionPasses(clausesOf(Sliced), Proved->Proof->Solution);
+      else if (Proved->Proof)
         EXPECT_EQ(llvm::toString(checkCertificate(Task.view()->system(), *Proved->Proof,
                                                   SolverKind::Auto, Budget())),
                   "");
@@ -60,6 +81,14 @@ TEST(CfaEngines, GuessedInvariantsAgreeWithSearch) {
   Tally Decided = compareWithSearch(runInvariants, 0.015);
   EXPECT_GT(Decided.Safe, 15U);
   EXPECT_EQ(Decided.Unsafe, 0U);
+}
+
+TEST(CfaEngines, WordLevelEnginesAgreeWithSearch) {
+  for (auto *Run : {word::runPdr, word::runPdrForSolution, word::runInterpolation}) {
+    Tally Decided = compareWithSearch(Run, 0.05);
+    EXPECT_GT(Decided.Safe, 15U);
+    EXPECT_GT(Decided.Unsafe, 15U);
+  }
 }
 
 } // namespace

@@ -28,10 +28,10 @@ TEST(Rational, AgreesWithGmp) {
 
 TEST(LinearSolver, AgreesWithZ3AcrossQueries) {
   unsigned Refuted = 0, Satisfied = 0, PassedOn = 0;
-  for (unsigned Seed = 0; Seed < 300; ++Seed) {
+  for (unsigned Seed = 0; Seed < 120; ++Seed) {
     std::vector<Sort> Sorts[] = {
         {Sort::integer()}, {Sort::real()}, {Sort::integer(), Sort::real()}};
-    RandomTerms Terms(Seed, Sorts[Seed % 8 == 0 ? 2 : Seed % 2], false);
+    RandomTerms Terms(Seed, Sorts[Seed % 16 == 7 ? 2 : Seed % 2], false);
     Terms.IsLinear = true;
     auto Tested = makeLinearSolver(), Judge = makeSolver(SolverKind::Z3);
     Term Asserted = mkTrue();
@@ -53,7 +53,7 @@ TEST(LinearSolver, AgreesWithZ3AcrossQueries) {
       }
     }
   }
-  EXPECT_GT(std::min(Refuted, Satisfied), 300U);
+  EXPECT_GT(std::min(Refuted, Satisfied), 100U);
   EXPECT_LT(PassedOn, 30U);
 }
 

@@ -54,6 +54,8 @@ public:
   /// \p States is blocked relative to F(\p Frame) and has no literal to spare. The oracle may
   /// return a larger cube, with other atoms, that is blocked as well and has no initial state.
   virtual Cube widen(unsigned Frame, Cube States) { return States; }
+  /// After an obligation is blocked: a cube that is worth some effort to block in the last frame.
+  virtual std::optional<Cube> conjecture(const Cube &Blocked) { return std::nullopt; }
 
   /// \p Path leads from an initial state to a bad one. An oracle that lifts through an abstraction
   /// answers `Unsat` if the path is spurious, and has then refined the abstraction.

@@ -45,6 +45,8 @@ public:
   Solution writeBack(Solution Formulas) {
     for (Term &Formula : Formulas)
       Formula = Reading.writeBack(Formula);
+    // The start has only the bounds of its variables, within which every word lies.
+    Formulas[Words.Start] = mkTrue();
     return Formulas;
   }
 

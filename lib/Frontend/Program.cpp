@@ -1,6 +1,7 @@
 #include "vouch/Frontend/Program.h"
 #include "vouch/Frontend/CFrontend.h"
 #include "vouch/Passes/BuildCfa.h"
+#include "vouch/Passes/MarkElements.h"
 #include "vouch/Passes/Replay.h"
 #include "vouch/Passes/ShowInvariants.h"
 #include "vouch/Support/Statistics.h"
@@ -46,6 +47,7 @@ public:
     Expected<COptions> Options = translateOptions(Given);
     if (!Options)
       return Options.takeError();
+    Options->Marks = Given.MarksElements ? &Marks : nullptr;
     IsCompetition = Options->Prepare.Competition.has_value();
     return loadCProgram(*Options, Context).moveInto(Program);
   }
@@ -57,6 +59,12 @@ public:
     ModuleAnalysisManager Analyses;
     SlicePass().run(*Program.Module, Analyses);
     return buildCfa(*Program.Module, Sites, &Origins);
+  }
+
+  MarkedCfa translateMarked() override {
+    findSwitches(numberSites(*Program.Module), Marks);
+    Marks.Automaton = translate();
+    return std::move(Marks);
   }
 
   Error printIr(raw_ostream &Out) override {
@@ -95,6 +103,7 @@ private:
   /// For replay.
   std::unique_ptr<Module> Unsliced;
   CfaOrigins Origins;
+  MarkedCfa Marks;
   std::string HarnessFile;
   bool ShowsInvariants = false;
   bool IsCompetition = false;

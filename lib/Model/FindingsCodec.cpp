@@ -14,13 +14,21 @@ auto fields(Artefact &X) { return std::tie(X.Path, X.Contents); }
 auto fields(ProofDetails &X) { return std::tie(X.Notes, X.Artefacts, X.HasCertificate, X.Model); }
 auto fields(CheckOutcome &X) { return std::tie(X.Checked, X.Result); }
 auto fields(std::pair<std::string, uint64_t> &X) { return std::tie(X.first, X.second); }
+auto fields(Element &X) { return std::tie(X.Kind, X.Number, X.Position); }
+auto fields(Core &X) { return std::tie(X.Members, X.IsMinimal); }
+auto fields(VacuityProbe &X) { return std::tie(X.Position, X.Complaint); }
+auto fields(CoreStatus &X) {
+  return std::tie(X.Drafts, X.IsComplete, X.IsSmallest, X.HasEnded, X.Reason, X.Vacuities);
+}
+auto fields(CoreFindings &X) { return std::tie(X.Goal, X.Elements, X.Cores, X.Status, X.Shown); }
 auto fields(Violation &X) {
   return std::tie(X.Failed, X.Notes, X.Inputs, X.Steps, X.OmittedSteps, X.Signals, X.LoopStart,
                   X.Artefacts);
 }
 auto fields(Findings &X) {
   return std::tie(X.Result, X.Reason, X.Engine, X.Violations, X.Proof, X.Checks, X.Covers,
-                  X.Warnings, X.BugFreeDepth, X.Costliest, X.InternalErrors, X.Statistics);
+                  X.Warnings, X.BugFreeDepth, X.Costliest, X.InternalErrors, X.Statistics,
+                  X.Explanation);
 }
 
 /// Hands each byte of a value to a function that either saves it or fills it in.

@@ -16,6 +16,7 @@ struct Request {
   /// `NAME=VALUE`.
   std::vector<std::string> Parameters;
   bool Multiclock = false;
+  bool MarksElements = false;
 };
 
 /// A place in the user's files. `File` indexes `Flattened::Files`, and is negative for no place.

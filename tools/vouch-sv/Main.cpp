@@ -61,6 +61,7 @@ Request requestOf(llvm::ArrayRef<char *> Words) {
     if (Key == "top")
       Design.Top = Words[1];
     Design.Multiclock |= Key == "clocks" && Words[1] == std::string_view("many");
+    Design.MarksElements |= Key == "elements" && Words[1] == std::string_view("marked");
   }
   return Design;
 }
@@ -88,7 +89,7 @@ Object translate(const Request &Design, std::string &Output) {
     Facts = elaborate(Tree, Design);
   Rewritten Result;
   if (Facts.Errors.empty())
-    Result = rewrite(*Tree, Facts, Design.Multiclock);
+    Result = rewrite(*Tree, Facts, Design);
   if (Result.Unsupported)
     Facts.Unsupported.push_back(*Result.Unsupported);
   Output = std::move(Result.Text);
@@ -97,6 +98,7 @@ Object translate(const Request &Design, std::string &Output) {
                 {"breaches", encode(Facts.Breaches)},
                 {"unsupported", encode(Facts.Unsupported)},
                 {"warnings", encode(Result.Warnings)},
+                {"elements", encode(Result.Elements)},
                 {"top", text(Facts.Top)},
                 {"instances", Facts.Instances},
                 {"bind", Result.HasBind},

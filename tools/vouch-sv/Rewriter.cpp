@@ -1,4 +1,5 @@
 #include "Rewriter.h"
+#include "Elements.h"
 #include "Properties.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -41,10 +42,12 @@ std::string quote(const SyntaxNode &Node) {
 
 class Rewriter : public Printer {
 public:
-  Rewriter(const SyntaxTree &Tree, const Elaboration &Facts, bool Multiclock)
-      : Printer(Tree.sourceManager(), Facts, Multiclock) {
+  Rewriter(const SyntaxTree &Tree, const Elaboration &Facts, const Request &Design)
+      : Printer(Tree.sourceManager(), Facts, Design.Multiclock),
+        MarksElements(Design.MarksElements) {
     Result.Text = print(Tree.root()) + "\n";
     Result.Unsupported = Unsupported;
+    Result.Elements = std::move(Marks.Found);
   }
 
   Rewritten Result;
@@ -53,6 +56,8 @@ private:
   std::optional<std::string> replace(const SyntaxNode &Node, const Bindings *Arguments) override {
     if (isAssertion(Node))
       return replaceAssertion(Node.as<StatementSyntax>());
+    if (Marks.has(Node))
+      return Marks.freed(Node, *this);
     switch (Node.kind) {
     case SyntaxKind::PropertyDeclaration:
     case SyntaxKind::SequenceDeclaration:
@@ -64,7 +69,8 @@ private:
       return "";
     case SyntaxKind::ModuleHeader:
     case SyntaxKind::InterfaceHeader:
-      return fmt::format("{} (* vouch_scope *) wire {};", parts(Node), ScopeWire);
+      return fmt::format("{} (* vouch_scope *) wire {};{}", parts(Node), ScopeWire,
+                         MarksElements ? Marks.declareSwitches(*Node.parent, *this) : "");
     case SyntaxKind::AttributeInstance:
       return replaceAttributes(Node.as<AttributeInstanceSyntax>());
     case SyntaxKind::InitialBlock:
@@ -247,6 +253,8 @@ private:
     return "begin " + (Leaves ? "" : Probe) + Actions + " end";
   }
 
+  bool MarksElements;
+  Elements Marks;
   /// Whether the initial block that is being printed stays one.
   bool IsRunOnConstants = false;
   /// The blocks that take the assertions that leave it.
@@ -255,8 +263,8 @@ private:
 
 } // namespace
 
-Rewritten rewrite(const SyntaxTree &Tree, const Elaboration &Facts, bool Multiclock) {
-  return std::move(Rewriter(Tree, Facts, Multiclock).Result);
+Rewritten rewrite(const SyntaxTree &Tree, const Elaboration &Facts, const Request &Design) {
+  return std::move(Rewriter(Tree, Facts, Design).Result);
 }
 
 } // namespace vouch::sv

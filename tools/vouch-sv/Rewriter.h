@@ -26,11 +26,14 @@ struct Rewritten {
   std::string Text;
   std::vector<Assertion> Assertions;
   std::vector<Remark> Warnings;
+  /// If they are marked, each with its kind as the text. See Elements.h.
+  std::vector<Remark> Elements;
   /// A form outside the assertions that has no model.
   std::optional<Remark> Unsupported;
   bool HasBind = false;
 };
 
-Rewritten rewrite(const slang::syntax::SyntaxTree &Tree, const Elaboration &Facts, bool Multiclock);
+Rewritten rewrite(const slang::syntax::SyntaxTree &Tree, const Elaboration &Facts,
+                  const Request &Design);
 
 } // namespace vouch::sv

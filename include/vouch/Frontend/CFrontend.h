@@ -10,6 +10,8 @@ class Module;
 
 namespace vouch {
 
+struct MarkedCfa;
+
 enum class DataModel : uint8_t { ILP32, LP64 };
 
 struct COptions {
@@ -19,6 +21,8 @@ struct COptions {
   std::vector<std::string> CompilerFlags;
   DataModel Model = DataModel::LP64;
   PrepareOptions Prepare;
+  /// If set, the elements are marked, and listed here.
+  MarkedCfa *Marks = nullptr;
 };
 
 struct CProgram {

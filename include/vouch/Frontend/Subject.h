@@ -1,6 +1,7 @@
 // What every front end gives the driver.
 #pragma once
 #include "vouch/Model/Findings.h"
+#include "vouch/Model/MarkedCfa.h"
 #include "vouch/Model/TransitionSystem.h"
 #include "vouch/Support/Inconclusive.h"
 
@@ -13,6 +14,8 @@ struct SubjectOptions {
   /// `NAME` or `NAME=VALUE`.
   std::vector<std::string> Defines;
   std::vector<std::string> Undefines;
+  /// The subject is loaded for `translateMarked` alone.
+  bool MarksElements = false;
 
   struct ForPrograms {
     std::string Standard;
@@ -58,6 +61,9 @@ public:
 
   /// Builds the automaton, with all its checks and events. Called once.
   virtual Cfa translate() = 0;
+
+  /// For `--ivc`. Called instead of `translate`, and only on programs and circuits.
+  virtual MarkedCfa translateMarked() { llvm_unreachable("the subject has no elements"); }
 
   /// For `--emit ir`. Called instead of `translate`.
   virtual llvm::Error printIr(llvm::raw_ostream &Out) = 0;

@@ -2,6 +2,7 @@
 // cross between processes and be printed in any format.
 #pragma once
 #include "vouch/Model/Check.h"
+#include "vouch/Model/CoreFindings.h"
 #include <map>
 #include <vector>
 
@@ -90,6 +91,7 @@ struct Findings {
   /// Each worker that crashed, and each trace or certificate that failed its check.
   std::vector<std::string> InternalErrors;
   std::map<std::string, uint64_t> Statistics;
+  CoreFindings Explanation;
 };
 
 } // namespace vouch

@@ -1,5 +1,5 @@
 // Bounded model checking and the step of k-induction.
-#include "Unroller.h"
+#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Engine/Bit/Search.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"

@@ -1,5 +1,5 @@
 #pragma once
-#include "Unroller.h"
+#include "vouch/Engine/Bit/Unroller.h"
 
 namespace vouch::bit {
 

@@ -1,5 +1,5 @@
 #include "RandomRun.h"
-#include "Unroller.h"
+#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Engine/Bit/Search.h"
 #include "vouch/Support/Statistics.h"
 

@@ -1,4 +1,4 @@
-#include "Unroller.h"
+#include "vouch/Engine/Bit/Unroller.h"
 
 namespace vouch::bit {
 

@@ -1,5 +1,6 @@
 #include "vouch/Frontend/CFrontend.h"
 #include "Clang.h"
+#include "vouch/Passes/MarkElements.h"
 #include "vouch/Passes/Prepare.h"
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Statistics.h"
@@ -178,6 +179,8 @@ Expected<CProgram> loadCProgram(const COptions &Options, LLVMContext &Context) {
   if (Prepare.Competition && !Prepare.Competition->Unsupported.empty())
     return inconclusive(Prepare.Competition->Unsupported);
 
+  if (Options.Marks)
+    markElements(M, Prepare, *Options.Marks);
   runStage(M, Stage::Program, Prepare);
   linkModels(M, Prepare);
   runStage(M, Stage::Whole, Prepare);

@@ -26,13 +26,14 @@ struct Item {
 struct AndGate {
   std::array<uint32_t, 2> Operands;
   uint32_t Line;
+  uint32_t Literal;
 };
 
 /// Only the first error is kept. After it every read gives zero, and loops end early.
 class AigerReader {
 public:
-  AigerReader(const std::string &Path, StringRef Contents)
-      : Path(Path), Size(Contents.size()), Rest(Contents) {}
+  AigerReader(const std::string &Path, StringRef Contents, bool MarksElements)
+      : Path(Path), MarksElements(MarksElements), Size(Contents.size()), Rest(Contents) {}
 
   Expected<Netlist> read(bool OutputsMayBeBad) {
     readHeader();
@@ -169,9 +170,9 @@ private:
 
   void readTextGates() {
     while (Gates.size() < GateCount && !Failure) {
-      define("a gate's literal");
+      uint32_t Own = define("a gate's literal");
       uint32_t First = literal("a gate's first operand").Literal;
-      Gates.push_back({{First, literal("a gate's second operand").Literal}, Line});
+      Gates.push_back({{First, literal("a gate's second operand").Literal}, Line, Own});
       endLine();
     }
   }
@@ -206,7 +207,7 @@ private:
       if (First == Own)
         failInGate("depends on itself");
       uint32_t Second = subtractDelta(First);
-      Gates.push_back({{First, Second}, Line});
+      Gates.push_back({{First, Second}, Line, Own});
     }
   }
 
@@ -254,11 +255,13 @@ private:
       while (!Stack.empty()) {
         uint32_t Top = Stack.back();
         IsOpen.set(Top);
-        auto [Operands, At] = Gates[Top - FirstGate];
+        auto [Operands, At, Own] = Gates[Top - FirstGate];
         Use Left{Operands[0], At}, Right{Operands[1], At};
         uint32_t Missing = definitionOf(Signals[definitionOf(Left)] ? Right : Left);
         if (Signals[Missing]) {
           Signals[Top] = Circuit.both(signalOf(Left), signalOf(Right));
+          if (MarksElements)
+            Signals[Top] = Circuit.addElement({Element::Type::Gate, Own}, Signals[Top]);
           Stack.pop_back();
         } else if (IsOpen.test(Missing)) {
           return fail("the gate depends on itself", At);
@@ -316,6 +319,7 @@ private:
   }
 
   const std::string &Path;
+  bool MarksElements;
   size_t Size;
   StringRef Rest;
   uint32_t Line = 1;
@@ -338,8 +342,9 @@ private:
 
 } // namespace
 
-Expected<Netlist> readAiger(const std::string &Path, StringRef Contents, bool OutputsMayBeBad) {
-  return AigerReader(Path, Contents).read(OutputsMayBeBad);
+Expected<Netlist> readAiger(const std::string &Path, StringRef Contents, bool OutputsMayBeBad,
+                            bool MarksElements) {
+  return AigerReader(Path, Contents, MarksElements).read(OutputsMayBeBad);
 }
 
 } // namespace vouch::hardware

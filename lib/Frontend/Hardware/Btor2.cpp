@@ -16,7 +16,8 @@ std::string describe(Shape Type) {
 /// Only the first error is kept. Reads go on to give harmless values, and nothing more is built.
 class Btor2Reader {
 public:
-  explicit Btor2Reader(const std::string &Path) : Path(Path) {}
+  Btor2Reader(const std::string &Path, bool MarksElements)
+      : Path(Path), MarksElements(MarksElements) {}
 
   Expected<Netlist> read(StringRef Contents) {
     while (!Contents.empty() && !Failure && !HasNestedArrays) {
@@ -204,7 +205,7 @@ private:
     return Circuit.slice(A, Low, High - Low + 1);
   }
 
-  Signal readValue(StringRef Tag) {
+  Signal readValue(StringRef Tag, uint32_t Id) {
     unsigned TagColumn = Column;
     Shape Type = sort();
     unsigned SortColumn = Column;
@@ -215,6 +216,9 @@ private:
     }
     Column = SortColumn;
     expect(Type, Circuit.shapeOf(Value));
+    bool IsConstant = Tag == "zero" || Tag.starts_with("one") || Tag.starts_with("const");
+    if (MarksElements && !IsConstant)
+      Value = Circuit.addElement({Element::Type::Operator, Id, {Path, Line}}, Value);
     if (std::string Name = symbol(); !Name.empty())
       Circuit.Wires.push_back({Name, Value});
     return Value;
@@ -281,12 +285,13 @@ private:
       Signal Value = operand();
       Circuit.Wires.push_back({symbolOr("output" + Twine(Id)), Value, Wire::Role::Output});
     } else {
-      New.Value = readValue(Tag);
+      New.Value = readValue(Tag, Id);
     }
     Entries[Id] = New;
   }
 
   const std::string &Path;
+  bool MarksElements;
   /// What is left of the current line.
   StringRef Rest;
   const char *LineStart = nullptr;
@@ -301,8 +306,8 @@ private:
 
 } // namespace
 
-Expected<Netlist> readBtor2(const std::string &Path, StringRef Contents) {
-  return Btor2Reader(Path).read(Contents);
+Expected<Netlist> readBtor2(const std::string &Path, StringRef Contents, bool MarksElements) {
+  return Btor2Reader(Path, MarksElements).read(Contents);
 }
 
 } // namespace vouch::hardware

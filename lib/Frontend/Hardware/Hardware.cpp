@@ -33,6 +33,17 @@ public:
 
   Cfa translate() override { return buildCfa(*Code.Module, Code.Sites); }
 
+  MarkedCfa translateMarked() override {
+    MarkedCfa Marks{translate(), Circuit.Elements};
+    // An input's site is its index.
+    for (auto [Switch, Number] : Circuit.Switches)
+      Marks.Switches[Circuit[Switch.node()].Parameter] = Number;
+    for (const Property &Each : Circuit.Properties)
+      if (Each.Kind == CheckKind::Cover)
+        Marks.Probes.push_back({Each.Position, Each.Message});
+    return Marks;
+  }
+
   Error printIr(raw_ostream &Out) override {
     Code.Module->print(Out, nullptr);
     return Error::success();
@@ -131,8 +142,8 @@ Expected<Netlist> readCircuit(const SubjectOptions &Options, std::vector<Note> &
   StringRef Contents = (*File)->getBuffer();
   Contents.consume_front("\xEF\xBB\xBF");
   if (formatOf(Path) == Format::Btor2)
-    return readBtor2(Path, Contents);
-  return readAiger(Path, Contents, Options.Circuit.LtlFormulas.empty());
+    return readBtor2(Path, Contents, Options.MarksElements);
+  return readAiger(Path, Contents, Options.Circuit.LtlFormulas.empty(), Options.MarksElements);
 }
 
 /// A part without a model does no harm as long as nothing that is checked can depend on it.
@@ -181,6 +192,12 @@ Expected<std::unique_ptr<Subject>> loadHardware(const SubjectOptions &Options) {
     return inputError({Path}, "--certificate covers bad states, not justice properties or --ltl");
   if (Error Failure = checkModelled(*Circuit))
     return Failure;
+  if (Options.MarksElements && !Circuit->Constraints.empty())
+    Circuit->Properties.push_back({CheckKind::Cover,
+                                   "constraints",
+                                   "the assumptions contradict each other by the second cycle",
+                                   {Path},
+                                   {~Circuit->firstCycle()}});
   makeNamesDistinct(Circuit->Properties);
   Circuit->deferInitialValues();
   PhaseTimer Timer("circuit.lower");

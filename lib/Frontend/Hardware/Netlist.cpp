@@ -50,6 +50,17 @@ Signal Netlist::firstCycle() {
   return FirstCycle;
 }
 
+Signal Netlist::addElement(Element New) {
+  Switches.emplace_back(addInput({}, "switch"), Elements.size());
+  Elements.push_back(std::move(New));
+  return Switches.back().first;
+}
+
+Signal Netlist::addElement(Element New, Signal Own) {
+  Signal IsFree = addElement(std::move(New));
+  return ite(IsFree, addInput(shapeOf(Own), "free"), Own);
+}
+
 Signal Netlist::constant(const APInt &Value) {
   if (Value.getBitWidth() == 1)
     return Signal::boolean(Value.isOne());

@@ -7,9 +7,10 @@ namespace vouch::hardware {
 /// Reads AIGER 1.9, in text or binary. If the file has no bad state and no justice property, its
 /// outputs are the bad states, provided that \p OutputsMayBeBad.
 llvm::Expected<Netlist> readAiger(const std::string &Path, llvm::StringRef Contents,
-                                  bool OutputsMayBeBad);
+                                  bool OutputsMayBeBad, bool MarksElements = false);
 
-llvm::Expected<Netlist> readBtor2(const std::string &Path, llvm::StringRef Contents);
+llvm::Expected<Netlist> readBtor2(const std::string &Path, llvm::StringRef Contents,
+                                  bool MarksElements = false);
 
 /// Reads all the files of \p Options as one design, and applies the options that concern Verilog.
 llvm::Expected<Netlist> readVerilog(const SubjectOptions &Options, std::vector<Note> &Warnings);

@@ -264,6 +264,23 @@ private:
 
 } // namespace
 
+ProofRole roleInProof(StringRef Callee, const PrepareOptions &Options) {
+  if (Options.Competition && is_contained(Options.Competition->ErrorFunctions, Callee))
+    return ProofRole::Error;
+  switch (roleOf(Callee)) {
+  case Role::Assume:
+    return ProofRole::Assumption;
+  case Role::Assert:
+    return ProofRole::Assertion;
+  case Role::AssertFail:
+    return ProofRole::FailedAssertion;
+  case Role::Error:
+    return ProofRole::Error;
+  default:
+    return ProofRole::None;
+  }
+}
+
 void lowerExternals(Module &M, const PrepareOptions &Options) {
   ExternalLowering(M, Options).run();
 }

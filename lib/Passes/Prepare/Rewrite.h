@@ -70,6 +70,10 @@ bool isModel(const llvm::Function &F);
 /// Whether the system's C library, or the compiler's, defines \p Name.
 bool isLibraryFunction(llvm::StringRef Name);
 
+/// What a call means to a proof.
+enum class ProofRole : uint8_t { None, Assumption, Assertion, FailedAssertion, Error };
+ProofRole roleInProof(llvm::StringRef Callee, const PrepareOptions &Options);
+
 /// The function that \p Call names, whether or not their types agree.
 inline llvm::Function *calleeOf(const llvm::CallBase &Call) {
   return llvm::dyn_cast<llvm::Function>(Call.getCalledOperand());

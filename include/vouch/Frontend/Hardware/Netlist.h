@@ -1,6 +1,7 @@
 // The word-level circuit that every hardware format is read into.
 #pragma once
 #include "vouch/Model/Check.h"
+#include "vouch/Model/CoreFindings.h"
 #include <array>
 #include <llvm/ADT/APInt.h>
 #include <llvm/ADT/BitVector.h>
@@ -149,6 +150,11 @@ public:
   /// Inputs that stand for something without a model, each with a sentence that says what.
   std::vector<std::pair<Signal, std::string>> Unmodelled;
 
+  /// Empty unless the elements are marked, as MarkedCfa.h describes.
+  std::vector<Element> Elements;
+  /// Inputs, each with the index of the element that it frees.
+  std::vector<std::pair<Signal, uint32_t>> Switches;
+
   /// How many inputs, registers and constraints an AIGER or BTOR2 file gave. They come first.
   struct {
     size_t Inputs = 0, Registers = 0, Constraints = 0;
@@ -170,6 +176,11 @@ public:
   Signal delay(Signal S, std::string Name, Signal Initial = {});
   /// A bit that is true in the first cycle alone.
   Signal firstCycle();
+
+  /// Adds an element, and gives its switch.
+  Signal addElement(Element New);
+  /// Adds an element whose output is \p Own, and gives the output of its multiplexer.
+  Signal addElement(Element New, Signal Own);
 
   // These fold constants, and drop operands that a constant bit makes irrelevant.
   Signal constant(const llvm::APInt &Value);

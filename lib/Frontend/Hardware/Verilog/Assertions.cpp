@@ -135,10 +135,12 @@ private:
 
 class AssertionCompiler {
 public:
-  AssertionCompiler(Netlist &Circuit, bool SkipsFirstCycle)
-      : Circuit(Circuit), SkipsFirstCycle(SkipsFirstCycle) {}
+  AssertionCompiler(Netlist &Circuit, bool SkipsFirstCycle, bool MarksElements)
+      : Circuit(Circuit), SkipsFirstCycle(SkipsFirstCycle), MarksElements(MarksElements) {}
 
   Error add(const SourceAssertion &Source, const Probe &Arrived) {
+    if (MarksElements && Source.Kind == Role::Cover)
+      return Error::success();
     if (Source.Unsupported)
       return unsupported(Source, Arrived, *Source.Unsupported);
     Attempts When{.Tick = Arrived.Tick};
@@ -154,6 +156,10 @@ public:
       return inputError(Source.Source.Position, Reader.Mistake);
 
     Property Pattern = patternOf(Source, Arrived);
+    if (MarksElements && Source.Kind == Role::Assume)
+      When.Start = Circuit.both(When.Start, ~switchOf(Source));
+    else if (MarksElements)
+      addVacuityProbe(Whole, When, Pattern);
     Note TooLarge{Source.Source.Position, "a property that needs so large a monitor"};
     if (Source.Kind == Role::Assume)
       return assumeProperty(Circuit, Whole, When, Pattern.Name)
@@ -186,6 +192,30 @@ private:
     return {.Name = Arrived.Scope + Label,
             .Message = IsCover ? Quoted : "assertion " + Quoted + " fails",
             .Position = Source.Source.Position};
+  }
+
+  /// All instances of an assumption are one element.
+  Signal switchOf(const SourceAssertion &Assumption) {
+    Signal &Known = Switches[&Assumption];
+    if (!Known)
+      Known = Circuit.addElement({Element::Type::Assumption, 0, Assumption.Source.Position});
+    return Known;
+  }
+
+  /// Covers the start of an attempt, or the match of its antecedent if it has one.
+  void addVacuityProbe(const Temporal &Asserted, const Attempts &When, const Property &Pattern) {
+    bool Implies = Asserted->Kind == Formula::Form::Implication;
+    Temporal Trigger = matches(Implies ? Asserted->Left : boolean(Signal::boolean(true)), true);
+    std::optional<Success> Seen = watchForSuccess(Circuit, Trigger, When, Pattern.Name);
+    if (!Seen)
+      return;
+    Circuit.Properties.push_back(
+        {CheckKind::Cover,
+         Pattern.Name,
+         Implies ? "the antecedent of assertion " + Pattern.Name + " never matches"
+                 : "assertion " + Pattern.Name + " cannot be reached",
+         Pattern.Position,
+         {Seen->Settled ? Seen->Settled : Signal::boolean(false)}});
   }
 
   /// The ticks at which an attempt starts, if its procedure reaches it.
@@ -222,6 +252,8 @@ private:
 
   Netlist &Circuit;
   bool SkipsFirstCycle;
+  bool MarksElements;
+  DenseMap<const SourceAssertion *, Signal> Switches;
 };
 
 /// Compares what slang has elaborated with what has come through Yosys.
@@ -239,10 +271,10 @@ Error checkNoneVanished(const Imported &Design, const Manifest &Source) {
 
 } // namespace
 
-Error addAssertions(Imported &Design, Manifest &Source, bool SkipsFirstCycle) {
+Error addAssertions(Imported &Design, Manifest &Source, bool SkipsFirstCycle, bool MarksElements) {
   if (Error Failure = checkNoneVanished(Design, Source))
     return Failure;
-  AssertionCompiler Compiler(Design.Circuit, SkipsFirstCycle);
+  AssertionCompiler Compiler(Design.Circuit, SkipsFirstCycle, MarksElements);
   for (const Probe &Each : Design.Probes)
     if (Error Failure = Compiler.add(Source.Assertions[Each.Assertion], Each))
       return Failure;

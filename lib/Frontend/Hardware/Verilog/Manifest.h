@@ -31,6 +31,8 @@ struct Manifest {
   std::string Top;
   size_t Instances = 0;
   bool HasBind = false;
+  /// If they are marked: the assignments and conditions, by the number that their switches carry.
+  std::vector<Element> Elements;
   /// By the index that their probes carry.
   std::vector<SourceAssertion> Assertions;
 };

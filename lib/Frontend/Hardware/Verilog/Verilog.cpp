@@ -53,17 +53,29 @@ public:
     if (!Top)
       return inconclusive("Yosys has dropped the top module");
     Imported Design = importDesign(readDesign(*Top), Options.Circuit.Multiclock);
+    if (Options.MarksElements)
+      findSwitches(Design.Circuit);
     bool HasReset = !Options.Circuit.Reset.empty();
     if (HasReset)
       if (Error Failure = constrainReset(Design.Circuit, Options.Circuit.Reset))
         return Failure;
-    if (Error Failure = addAssertions(Design, Source, HasReset))
+    if (Error Failure = addAssertions(Design, Source, HasReset, Options.MarksElements))
       return Failure;
     Warnings = std::move(Source.Warnings);
     return std::move(Design.Circuit);
   }
 
 private:
+  /// Each instance has an input for each element of its module, as vouch-sv's Elements.h says.
+  void findSwitches(Netlist &Circuit) const {
+    Circuit.Elements = Source.Elements;
+    for (const InputPort &Each : Circuit.Inputs)
+      if (uint32_t Number = 0;
+          !StringRef(Each.Name).rsplit("__vouch_switch_").second.getAsInteger(10, Number) &&
+          Number < Circuit.Elements.size())
+        Circuit.Switches.emplace_back(Each.Value, Number);
+  }
+
   /// Runs a program that writes JSON to the output file. Gives nothing if it fails.
   std::optional<json::Value> run(ArrayRef<StringRef> Command) {
     for (const std::string &Stale : {OutputFile, LogFile})
@@ -90,6 +102,7 @@ private:
     Pass("parameter", Options.Circuit.Parameters);
     Pass("top", Options.Circuit.Top);
     append_values(Command, "clocks", Options.Circuit.Multiclock ? "many" : "one");
+    append_values(Command, "elements", Options.MarksElements ? "marked" : "plain");
     std::optional<json::Value> Encoded = run(Command);
     if (!Encoded)
       return inconclusive("vouch-sv has failed: " + StringRef(Log).split('\n').first);

@@ -14,6 +14,8 @@ vouch_layer(Engine PRECOMPILED Core USES Evidence
   LINKS LLVMOrcJIT LLVM${LLVM_NATIVE_ARCH}CodeGen LLVM${LLVM_NATIVE_ARCH}Desc
     LLVM${LLVM_NATIVE_ARCH}Info)
 
+vouch_layer(Cores PRECOMPILED Core USES Engine)
+
 vouch_layer(Passes PRECOMPILED IR USES Model LINKS LLVMPasses LLVMIRReader ${CMAKE_DL_LIBS})
 
 vouch_layer(Frontend PRECOMPILED IR USES Passes Evidence
@@ -22,7 +24,7 @@ vouch_layer(Frontend PRECOMPILED IR USES Passes Evidence
 
 vouch_layer(Report PRECOMPILED Core USES Model)
 
-vouch_layer(Driver PRECOMPILED Core USES Engine Frontend Report LINKS CLI11::CLI11)
+vouch_layer(Driver PRECOMPILED Core USES Cores Frontend Report LINKS CLI11::CLI11)
 
 set_source_files_properties(Frontend/Hardware/Verilog/Verilog.cpp PROPERTIES
   COMPILE_DEFINITIONS VOUCH_YOSYS="${YOSYS_PROGRAM}")

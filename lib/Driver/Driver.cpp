@@ -44,6 +44,8 @@ ExitCode present(const Findings &Found, const Options &Given) {
 
 Answer answer(Options &Given) {
   Error Failure = resolveInputs(Given.Input);
+  if (!Failure && Given.Cores.Goal != CoreGoal::None && isClauses(Given.Input))
+    Failure = inputError({Given.Input.Files.front()}, "--ivc is for C programs and circuits");
   if (!Failure)
     Failure = checkOutputPaths(Given.Input);
   if (Failure)

@@ -202,6 +202,27 @@ void checkCegarOptions(const Options &Parsed) {
     throw CLI::ValidationError(llvm::toString(std::move(Mistake)));
 }
 
+void addCoreOptions(CLI::App &Group, CoreOptions &Cores) {
+  addChoice(Group, "--ivc", Cores.Goal,
+            {{"quick", CoreGoal::Quick},
+             {"minimal", CoreGoal::Minimal},
+             {"all", CoreGoal::All},
+             {"smallest", CoreGoal::Smallest}},
+            "Explain a safe verdict by the gates or statements that it rests on");
+  auto SetSize = [&](const std::string &Word) {
+    if (Word == "inf")
+      Cores.CorrectionSize = AnySize;
+    else if (!llvm::to_integer(Word, Cores.CorrectionSize, 10))
+      throw CLI::ValidationError("--ivc-k", "give a whole number, or inf");
+  };
+  Group
+      .add_option_function<std::string>(
+          "--ivc-k", SetSize,
+          "With --ivc all, first find the correction sets of up to K elements (default: " +
+              std::to_string(Cores.CorrectionSize) + "; 0 is MARCO, and inf is CAMIVC)")
+      ->type_name("K");
+}
+
 void addOutputOptions(CLI::App &Group, Options &Parsed) {
   addChoice(Group, "--format", Parsed.Output,
             {{"text", Format::Text},
@@ -244,6 +265,7 @@ std::optional<ExitCode> parseOptions(llvm::ArrayRef<const char *> Arguments, Opt
   addCircuitOptions(Group("Circuits"), Parsed.Input.Circuit);
   addSearchOptions(Group("Search"), Parsed);
   addCegarOptions(Group("CEGAR"), Parsed.Portfolio.Cegar);
+  addCoreOptions(Group("Cores"), Parsed.Cores);
   addOutputOptions(Group("Output"), Parsed);
 
   const auto *Separator = llvm::find(Arguments, llvm::StringRef("--"));
@@ -255,6 +277,10 @@ std::optional<ExitCode> parseOptions(llvm::ArrayRef<const char *> Arguments, Opt
   try {
     Command.parse(Reversed);
     checkCegarOptions(Parsed);
+    if (Command.count("--ivc-k") && Parsed.Cores.Goal != CoreGoal::All)
+      throw CLI::ValidationError("--ivc-k", "it applies to --ivc all");
+    if (Parsed.Cores.Goal != CoreGoal::None && Parsed.Output == Format::Sarif)
+      throw CLI::ValidationError("--ivc", "cores are reported as text or JSON, not as SARIF");
   } catch (const CLI::Success &Request) {
     Command.exit(Request);
     std::cout.flush();

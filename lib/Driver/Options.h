@@ -1,4 +1,5 @@
 #pragma once
+#include "vouch/Cores/Cores.h"
 #include "vouch/Engine/Portfolio.h"
 #include "vouch/Frontend/Subject.h"
 
@@ -12,6 +13,7 @@ enum class Stage : uint8_t { None, Ir, Cfa, Dot, Smt2, Chc, Arg };
 struct Options {
   SubjectOptions Input;
   PortfolioOptions Portfolio;
+  CoreOptions Cores;
   std::string Engine = "auto";
   /// Zero for none.
   double TimeoutSeconds = 60;

@@ -2,6 +2,7 @@
 // Its child, the session, runs the front end and forks the workers. The session leads a process
 // group that holds all the rest, including the programs that anyone starts.
 #include "Supervisor.h"
+#include "Explain.h"
 #include "Inputs.h"
 #include "Verify.h"
 #include "vouch/Model/FindingsCodec.h"
@@ -32,7 +33,13 @@ constexpr int TickMilliseconds = 250;
 constexpr double QuietSeconds = 0.5;
 constexpr unsigned DefaultColumns = 80;
 
-enum SessionMessage : uint8_t { InterimMessage, FinalMessage, RefusalMessage, ListingMessage };
+enum SessionMessage : uint8_t {
+  InterimMessage,
+  CoresMessage,
+  FinalMessage,
+  RefusalMessage,
+  ListingMessage
+};
 
 sigset_t signalSet(std::initializer_list<int> Numbers) {
   sigset_t Set;
@@ -59,6 +66,12 @@ Error answerFromSession(const Options &Given, const Budget &Limit, int Descripto
   Findings Found = verify(Loaded, Given, Limit, [&](const Findings &SoFar) {
     sendMessage(Descriptor, InterimMessage, encodeFindings(SoFar));
   });
+  if (Given.Cores.Goal != CoreGoal::None && Found.Result == Outcome::Safe) {
+    sendMessage(Descriptor, InterimMessage, encodeFindings(Found));
+    explainByCores(Given, Limit, Found, [&](const CoreFindings &News) {
+      sendMessage(Descriptor, CoresMessage, encodeFindings({.Explanation = News}));
+    });
+  }
   sendMessage(Descriptor, FinalMessage, encodeFindings(Found));
   return Error::success();
 }
@@ -137,7 +150,8 @@ private:
 
 class Supervisor {
 public:
-  explicit Supervisor(const Options &Given) {
+  explicit Supervisor(const Options &Given)
+      : Cores{Given.Cores.Goal}, ShowsCores(Given.Output == Format::Text) {
     Budget Limit;
     if (Given.TimeoutSeconds > 0) {
       Limit = Budget().slice(Given.TimeoutSeconds);
@@ -181,6 +195,10 @@ public:
         Result = cutShort(TimeoutReason);
       Line.show(Latest);
     }
+    if (auto *Found = std::get_if<Findings>(&*Result)) {
+      append_range(Cores.Cores, std::exchange(Cores.Status.Drafts, {}));
+      Found->Explanation = std::move(Cores);
+    }
     return std::move(*Result);
   }
 
@@ -209,6 +227,10 @@ private:
         return Refusal{std::move(Next->Body)};
       if (Next->Tag == ListingMessage)
         return Listing{std::move(Next->Body)};
+      if (Next->Tag == CoresMessage) {
+        addCores(decodeFindings(Next->Body).Explanation);
+        continue;
+      }
       Latest = decodeFindings(Next->Body);
       if (Next->Tag == FinalMessage)
         return std::move(Latest);
@@ -216,7 +238,21 @@ private:
     return std::nullopt;
   }
 
+  void addCores(CoreFindings News) {
+    append_range(Cores.Elements, News.Elements);
+    append_range(Cores.Cores, News.Cores);
+    Cores.Status = std::move(News.Status);
+    if (!ShowsCores || News.Cores.empty())
+      return;
+    Line.erase();
+    printNewCores(outs(), Cores);
+    outs().flush();
+    Cores.Shown = Cores.Cores.size();
+  }
+
   Findings cutShort(StringRef Reason) {
+    if (Cores.Goal != CoreGoal::None && Latest.Result == Outcome::Safe && !Cores.Status.HasEnded)
+      Cores.Status.Reason = Reason;
     auto IsUndecided = [](const CheckOutcome &Each) { return Each.Result == Outcome::Unknown; };
     if (Latest.Reason.empty() &&
         (Latest.Result == Outcome::Unknown || any_of(Latest.Checks, IsUndecided)))
@@ -241,6 +277,8 @@ private:
   pid_t Group = 0;
   ProgressLine Line;
   Findings Latest;
+  CoreFindings Cores;
+  bool ShowsCores;
 };
 
 } // namespace

@@ -117,28 +117,17 @@ private:
       return {{.Result = Outcome::Safe, .Proof = std::move(*Details)}};
     }
     Observer(report());
-    Conclusion Reached = runEngines(Limit);
+    Conclusion Reached = runEngines(Sliced, Given, *this, Limit);
     if (Given.Input.Program.ShowsInvariants && Reached.Found.Result == Outcome::Safe &&
         !Reached.Found.Proof.HasCertificate && shapeOf(Sliced).IsProvable)
       seekCertificate(Reached.Found, shareOf(Limit, CertificateShare));
     return Reached;
   }
 
-  Conclusion runEngines(const Budget &Limit) {
-    PhaseTimer Timer("portfolio");
-    Shape Structure = shapeOf(Sliced);
-    Structure.IsCircuit = isCircuit(Given.Input);
-    Structure.MayBitBlast =
-        is_contained({SolverKind::Auto, SolverKind::Cadical}, Given.Portfolio.Solver);
-    Structure.Cores = Given.Portfolio.Cores;
-    return runPortfolio(Sliced, scheduleFor(Given.Engine, Structure), Given.Portfolio, *this,
-                        Limit);
-  }
-
   /// Following every execution proves safety, but leaves no invariants to show.
   void seekCertificate(Findings &Proved, const Budget &Limit) {
     SaveAndRestore Insist(NeedsCertificate, true);
-    Findings Again = runEngines(Limit).Found;
+    Findings Again = runEngines(Sliced, Given, *this, Limit).Found;
     append_range(Proved.InternalErrors, Again.InternalErrors);
     if (Again.Result == Outcome::Safe)
       std::tie(Proved.Engine, Proved.Proof) = std::tie(Again.Engine, Again.Proof);
@@ -295,6 +284,17 @@ private:
 };
 
 } // namespace
+
+Conclusion runEngines(const Cfa &Sliced, const Options &Given, Referee &Judge,
+                      const Budget &Limit) {
+  PhaseTimer Timer("portfolio");
+  Shape Structure = shapeOf(Sliced);
+  Structure.IsCircuit = isCircuit(Given.Input);
+  Structure.MayBitBlast =
+      is_contained({SolverKind::Auto, SolverKind::Cadical}, Given.Portfolio.Solver);
+  Structure.Cores = Given.Portfolio.Cores;
+  return runPortfolio(Sliced, scheduleFor(Given.Engine, Structure), Given.Portfolio, Judge, Limit);
+}
 
 Findings verify(Subject &Verified, const Options &Given, const Budget &Limit,
                 InterimObserver Observer) {

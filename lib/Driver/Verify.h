@@ -10,6 +10,9 @@ using InterimObserver = llvm::function_ref<void(const Findings &)>;
 Findings verify(Subject &Verified, const Options &Given, const Budget &Limit,
                 InterimObserver Observer);
 
+/// One round of the engines that \p Given chooses, on a slice that has checks.
+Conclusion runEngines(const Cfa &Sliced, const Options &Given, Referee &Judge, const Budget &Limit);
+
 /// Prints the stage that `--emit` names.
 llvm::Error emit(Subject &Shown, const Options &Given, const Budget &Limit, llvm::raw_ostream &Out);
 

@@ -1,3 +1,4 @@
+#include "Cores.h"
 #include "JsonValues.h"
 #include "vouch/Report/Report.h"
 
@@ -5,15 +6,6 @@ using namespace llvm;
 
 namespace vouch {
 namespace {
-
-json::Value unlessZero(unsigned Number) { return Number ? json::Value(Number) : nullptr; }
-
-json::Object located(const SourcePosition &Where, json::Object Fields) {
-  Fields["file"] = Where.File.empty() ? nullptr : jsonText(Where.File);
-  Fields["line"] = unlessZero(Where.Line);
-  Fields["column"] = unlessZero(Where.Column);
-  return Fields;
-}
 
 json::Object noteJson(const Note &Remark) {
   return located(Remark.Position, json::Object{{"message", jsonText(Remark.Text)}});
@@ -77,6 +69,8 @@ void printJson(raw_ostream &Out, const Findings &Found) {
     Fields["checks"] = outcomesJson(Found.Checks, {"unknown", "safe", "unsafe"});
   if (!Found.Covers.empty())
     Fields["covers"] = outcomesJson(Found.Covers, {"unknown", "unreachable", "reached"});
+  if (Found.Explanation.Goal != CoreGoal::None)
+    addCoresJson(Fields, Found.Explanation);
   if (!Found.Statistics.empty()) {
     json::Object Counters;
     for (const auto &[Name, Value] : Found.Statistics)

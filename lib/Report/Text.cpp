@@ -1,3 +1,4 @@
+#include "Cores.h"
 #include "vouch/Report/Report.h"
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -17,21 +18,6 @@ constexpr size_t ShownCycles = 64;
 
 bool isContinuationByte(char Byte) { return (Byte & 0xC0) == 0x80; }
 
-/// The text of the line at \p Where, or nothing if it cannot be read.
-std::string sourceLine(const SourcePosition &Where) {
-  if (!Where.Line || !sys::fs::is_regular_file(Where.File))
-    return "";
-  auto File = MemoryBuffer::getFile(Where.File);
-  if (!File || (*File)->getBuffer().contains('\0'))
-    return "";
-  StringRef Rest = (*File)->getBuffer();
-  for (unsigned Line = 1; Line < Where.Line && !Rest.empty(); ++Line) {
-    Rest = Rest.substr(Rest.find_first_of("\r\n"));
-    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
-  }
-  return Rest.take_front(Rest.find_first_of("\r\n")).rtrim().str();
-}
-
 class TextPrinter {
 public:
   explicit TextPrinter(raw_ostream &Out) : Out(Out) {}
@@ -43,6 +29,9 @@ public:
       violation(Each);
     for (const Note &Each : Found.Proof.Notes)
       note(Each);
+    printCoreSummary(Out, Found.Explanation);
+    for (const auto &[Position, Complaint] : Found.Explanation.Status.Vacuities)
+      diagnostic({Position, "vacuous proof: " + Complaint}, "warning", raw_ostream::MAGENTA);
     outcomes(Found.Checks, {"undecided", "holds", "fails"});
     outcomes(Found.Covers, {"not reached", "unreachable", "reached"});
     for (const std::string &Error : Found.InternalErrors)
@@ -192,6 +181,20 @@ private:
 };
 
 } // namespace
+
+std::string sourceLine(const SourcePosition &Where) {
+  if (!Where.Line || !sys::fs::is_regular_file(Where.File))
+    return "";
+  auto File = MemoryBuffer::getFile(Where.File);
+  if (!File || (*File)->getBuffer().contains('\0'))
+    return "";
+  StringRef Rest = (*File)->getBuffer();
+  for (unsigned Line = 1; Line < Where.Line && !Rest.empty(); ++Line) {
+    Rest = Rest.substr(Rest.find_first_of("\r\n"));
+    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
+  }
+  return Rest.take_front(Rest.find_first_of("\r\n")).rtrim().str();
+}
 
 std::string printable(StringRef Text) {
   std::string Result = Text.str();

@@ -11,6 +11,12 @@ void printChc(llvm::raw_ostream &Out, const Findings &Found);
 /// SARIF 2.1.0.
 void printSarif(llvm::raw_ostream &Out, const Findings &Found, llvm::StringRef ToolVersion);
 
+/// The cores that are not shown yet, as `printText` has them.
+void printNewCores(llvm::raw_ostream &Out, const CoreFindings &Found);
+
+/// The text of the line at \p Where, or nothing if it cannot be read.
+std::string sourceLine(const SourcePosition &Where);
+
 /// Such as "no bug within depth 40; most work went into the loop at ring.c:12". May be empty.
 std::string describeProgress(const Findings &Found);
 

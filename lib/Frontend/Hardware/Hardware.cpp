@@ -34,7 +34,9 @@ public:
   Cfa translate() override { return buildCfa(*Code.Module, Code.Sites); }
 
   MarkedCfa translateMarked() override {
-    MarkedCfa Marks{translate(), Circuit.Elements};
+    MarkedCfa Marks;
+    Marks.Automaton = translate();
+    Marks.Elements = Circuit.Elements;
     // An input's site is its index.
     for (auto [Switch, Number] : Circuit.Switches)
       Marks.Switches[Circuit[Switch.node()].Parameter] = Number;

@@ -96,7 +96,8 @@ private:
       Judgement Rest = check(without(Kept, Member));
       if (Rest.isSafe()) {
         Untried &= Kept = Rest.Witness;
-        draft({Kept});
+        if (!Seeds.knowsAllCorrections())
+          draft({Kept});
       } else if (Rest.isUnsafe()) {
         if (Design.size() - Rest.Witness.count() <= ShortClause)
           Seeds.noteUnsafe(Rest.Witness);

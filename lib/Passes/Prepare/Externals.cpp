@@ -266,16 +266,15 @@ private:
 
 ProofRole roleInProof(StringRef Callee, const PrepareOptions &Options) {
   if (Options.Competition && is_contained(Options.Competition->ErrorFunctions, Callee))
-    return ProofRole::Error;
+    return ProofRole::Failure;
   switch (roleOf(Callee)) {
   case Role::Assume:
     return ProofRole::Assumption;
   case Role::Assert:
     return ProofRole::Assertion;
   case Role::AssertFail:
-    return ProofRole::FailedAssertion;
   case Role::Error:
-    return ProofRole::Error;
+    return ProofRole::Failure;
   default:
     return ProofRole::None;
   }

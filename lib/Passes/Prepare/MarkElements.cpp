@@ -1,5 +1,5 @@
 // The elements of a program are read off its unoptimised IR, in which each assignment is still a
-// store and each condition a branch. What shares a position, as in a macro, is one element.
+// store and each condition a branch. What shares a position, as in a macro's body, is one element.
 #include "vouch/Passes/MarkElements.h"
 #include "Rewrite.h"
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -13,12 +13,12 @@ using namespace prepare;
 
 /// No name in C has a space.
 constexpr StringLiteral SwitchLabel = "switch ";
+constexpr StringLiteral UnreachableAssertion = "this assertion cannot be reached";
 
 SourcePosition placeOf(const Instruction &I) { return positionOf(userLocation(I.getDebugLoc())); }
 
 /// The blocks whose branches only work out the value of `&&` or `||`, which a phi then takes.
-DenseSet<const BasicBlock *> findShortCircuits(Function &F) {
-  DominatorTree Tree(F);
+DenseSet<const BasicBlock *> findShortCircuits(Function &F, const DominatorTree &Tree) {
   DenseSet<const BasicBlock *> Found;
   for (const BasicBlock &Join : F) {
     if (!isa<PHINode>(Join.front()) || !Join.front().getType()->isIntegerTy(1) ||
@@ -49,11 +49,13 @@ public:
     // The body of a function such as `__VERIFIER_assert` is part of the property.
     if (roleInProof(F.getName(), Options) != ProofRole::None)
       return;
-    Exempt = findShortCircuits(F);
-    Properties.clear();
-    for (CallInst *Call : collect<CallInst>(F))
-      if (roleOf(*Call) != ProofRole::None)
-        Properties.insert(placeOf(*Call));
+    DominatorTree Tree(F);
+    Exempt = findShortCircuits(F, Tree);
+    for (BranchInst *Branch : collect<BranchInst>(F))
+      if (Branch->isConditional() && Tree.isReachableFromEntry(Branch->getParent()))
+        for (BasicBlock *Next : Branch->successors())
+          if (const Instruction *Failure = failureOf(*Next))
+            addAssertion(*Branch, *Failure, Tree);
     // Marking splits blocks, so everything is chosen first.
     std::vector<Instruction *> Chosen = collect<Instruction>(F);
     erase_if(Chosen, [&](Instruction *I) { return !placeOf(*I).Line || !isChosen(*I); });
@@ -68,11 +70,30 @@ private:
     return Callee ? roleInProof(Callee->getName(), Options) : ProofRole::None;
   }
 
-  /// Whether all that \p Block does is to fail.
-  bool fails(const BasicBlock *Block) const {
-    const BasicBlock *Next = Block->size() == 1 ? Block->getSingleSuccessor() : nullptr;
-    ProofRole First = roleOf((Next ? Next : Block)->front());
-    return First == ProofRole::Error || First == ProofRole::FailedAssertion;
+  /// The call by which \p Block fails, if that is all it does.
+  const Instruction *failureOf(const BasicBlock &Block) const {
+    const BasicBlock *Next = Block.size() == 1 ? Block.getSingleSuccessor() : nullptr;
+    const Instruction &First = (Next ? Next : &Block)->front();
+    return roleOf(First) == ProofRole::Failure ? &First : nullptr;
+  }
+
+  /// \p Last is one of the branches by which `&&` and `||` decide between a failure and going on.
+  /// They are the property, and start in the block that dominates both outcomes.
+  void addAssertion(BranchInst &Last, const Instruction &Failure, const DominatorTree &Tree) {
+    BasicBlock *First = Tree.findNearestCommonDominator(Last.getSuccessor(0), Last.getSuccessor(1));
+    Exempt.insert(Last.getParent());
+    SmallVector<const BasicBlock *> Pending = {Last.getSuccessor(0), Last.getSuccessor(1)};
+    for (DenseSet<const BasicBlock *> Seen; !Pending.empty();) {
+      const BasicBlock *Block = Pending.pop_back_val();
+      if (Block == First || !Seen.insert(Block).second)
+        continue;
+      for (const BasicBlock *Before : predecessors(Block))
+        if (!Before->getSingleSuccessor() || Block->getSinglePredecessor()) {
+          Exempt.insert(Before);
+          Pending.push_back(Before);
+        }
+    }
+    addProbe(*First->getTerminator(), Failure, UnreachableAssertion);
   }
 
   bool isChosen(Instruction &I) const {
@@ -84,10 +105,8 @@ private:
     if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
       return isa<Constant>(Copy->getLength()) && isUsersMemory(Copy->getRawDest());
     if (isa<BranchInst, SwitchInst>(I))
-      return I.getNumSuccessors() > 1 && !Exempt.contains(I.getParent()) &&
-             !Properties.contains(placeOf(I)) &&
-             none_of(successors(&I), [&](const BasicBlock *Next) { return fails(Next); });
-    return roleOf(I) != ProofRole::None && roleOf(I) != ProofRole::Error;
+      return I.getNumSuccessors() > 1 && !Exempt.contains(I.getParent());
+    return roleOf(I) == ProofRole::Assumption || roleOf(I) == ProofRole::Assertion;
   }
 
   void mark(Instruction &I) {
@@ -97,7 +116,8 @@ private:
     if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
       return markCopy(B, *Copy);
     if (auto *Call = dyn_cast<CallInst>(&I))
-      return roleOf(I) == ProofRole::Assumption ? markAssumption(B, *Call) : probeAssertion(*Call);
+      return roleOf(I) == ProofRole::Assumption ? markAssumption(B, *Call)
+                                                : addProbe(I, I, UnreachableAssertion);
     Value *Condition = isa<SwitchInst>(I) ? cast<SwitchInst>(I).getCondition()
                                           : cast<BranchInst>(I).getCondition();
     auto *Computed = dyn_cast<Instruction>(Condition);
@@ -148,16 +168,6 @@ private:
     addProbe(*Call.getNextNode(), Call, "no execution gets past this assumption");
   }
 
-  /// The macro `assert` is reached at the branches that it expands to.
-  void probeAssertion(CallInst &Call) {
-    constexpr StringLiteral Complaint = "this assertion cannot be reached";
-    if (roleOf(Call) == ProofRole::Assertion)
-      return addProbe(Call, Call, Complaint);
-    for (BasicBlock *Before : predecessors(Call.getParent()))
-      if (Instruction *Test = Before->getTerminator(); placeOf(*Test) == placeOf(Call))
-        addProbe(*Test, Call, Complaint);
-  }
-
   void addProbe(Instruction &Before, const Instruction &For, StringRef Complaint) {
     Builder B(&Before, Options);
     B.SetCurrentDebugLocation(For.getDebugLoc());
@@ -171,10 +181,8 @@ private:
   MarkedCfa &Marks;
   std::map<Element, uint32_t> Numbers;
   std::set<std::pair<SourcePosition, StringRef>> Probed;
-  /// Of the current function: blocks whose branches are no elements, and the places of its
-  /// assertions and assumptions.
+  /// The blocks of the current function whose branches are no elements.
   DenseSet<const BasicBlock *> Exempt;
-  std::set<SourcePosition> Properties;
 };
 
 } // namespace

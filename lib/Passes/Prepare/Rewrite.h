@@ -71,7 +71,7 @@ bool isModel(const llvm::Function &F);
 bool isLibraryFunction(llvm::StringRef Name);
 
 /// What a call means to a proof.
-enum class ProofRole : uint8_t { None, Assumption, Assertion, FailedAssertion, Error };
+enum class ProofRole : uint8_t { None, Assumption, Assertion, Failure };
 ProofRole roleInProof(llvm::StringRef Callee, const PrepareOptions &Options);
 
 /// The function that \p Call names, whether or not their types agree.

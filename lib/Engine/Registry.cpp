@@ -22,7 +22,9 @@ bool suitsBits(const Shape &S) { return !S.HasNumbers; }
 /// In the order in which they start. The driver never mixes failures and recurrences in one CFA.
 constexpr Strategy Strategies[] = {
     {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
-    {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) || S.HasArrays ? 6U : 0U; }},
+    {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) ? 6U
+                                                : S.HasArrays  ? 2U
+                                                               : 0U; }},
     {"sim", runSimulation,
      [](const Shape &S) {
        if (S.HasRecurrences || S.HasNumbers || (S.IsCircuit && S.IsBitLevel))
@@ -30,9 +32,13 @@ constexpr Strategy Strategies[] = {
        return S.HasCycles && !S.IsCircuit ? 4U : 1U;
      }},
     {"invariants", runInvariants,
-     [](const Shape &S) { return S.IsProvable && !S.IsBitLevel ? 4U : 0U; }},
+     [](const Shape &S) { return !S.IsProvable || S.IsBitLevel ? 0U
+                                 : isHardware(S)               ? 1U
+                                                               : 4U; }},
     {"kind", runKInduction,
-     [](const Shape &S) { return S.IsProvable && (!isHardware(S) || S.HasArrays) ? 4U : 0U; }},
+     [](const Shape &S) {
+       return !S.IsProvable ? 0U : !isHardware(S) ? 4U : S.HasArrays ? 3U : 0U;
+     }},
     {"cegar", cegar::run, [](const Shape &S) { return S.IsProvable && !S.IsCircuit ? 4U : 0U; }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
     {"pdr", word::runPdr,

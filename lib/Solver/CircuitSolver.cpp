@@ -42,6 +42,15 @@ CircuitSolver::CircuitSolver(const Aig &Graph)
 
 CircuitSolver::~CircuitSolver() = default;
 
+void CircuitSolver::tuneForUnrolling() {
+  // Each query would start over in the focused mode, but the stable mode is the one that finds
+  // models.
+  Core->set("stabilizeonly", 1);
+  // Most variables of an unrolling can be eliminated, and the sooner the better.
+  Core->set("elimint", 200);
+  Core->set("inprobeint", 20);
+}
+
 void CircuitSolver::emit(llvm::ArrayRef<int> Clause) {
   for (int Number : Clause)
     Core->add(Number);

@@ -14,6 +14,9 @@ public:
   explicit CircuitSolver(const Aig &Graph);
   ~CircuitSolver() override;
 
+  /// Suits a few long queries on a deep unrolling, which are paused often.
+  void tuneForUnrolling();
+
   /// A negative \p Conflicts sets no limit on them.
   [[nodiscard]] Satisfiability solve(WordRef Assumptions, const Budget &Limit, int Conflicts = -1);
 

@@ -17,7 +17,9 @@ constexpr uint64_t ConflictsPerLeap = 2000;
 class Bmc final : public Search {
 public:
   explicit Bmc(const Machine &Circuit)
-      : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {}
+      : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {
+    Sat.tuneForUnrolling();
+  }
 
   Finding run(const Budget &Limit) override {
     PhaseTimer Timer("circuit.bmc");
@@ -70,6 +72,7 @@ class LeapingBmc final : public Search {
 public:
   explicit LeapingBmc(const Machine &Circuit)
       : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {
+    Sat.tuneForUnrolling();
     leap();
     Sat.require(Frames.InitialConstraint);
   }

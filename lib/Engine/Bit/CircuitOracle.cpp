@@ -35,8 +35,10 @@ GateEncoding CircuitOracle::encode(bool WithInternalSignals) {
     Atoms[Each.Current.node()] = {Each.Next, Each.Reset, true};
     Roots.push_back(Each.Next);
   }
+  if (!Circuit.Clauses)
+    Circuit.Clauses = std::make_shared<GateEncoding>(Circuit.Graph, Roots);
   if (!WithInternalSignals)
-    return {Circuit.Graph, Roots};
+    return *Circuit.Clauses;
   Aig Graph = Circuit.Graph;
   addInternalSignals(Graph, Roots);
   return {Graph, Roots};
@@ -45,7 +47,6 @@ GateEncoding CircuitOracle::encode(bool WithInternalSignals) {
 /// An internal signal is a gate over latches alone that outlasts elimination. The reset values
 /// must settle it, so that its literals tell whether a cube has an initial state.
 void CircuitOracle::addInternalSignals(Aig &Graph, Word &Roots) {
-  GateEncoding Plain(Graph, Roots);
   AigCopier AfterStep(Circuit.Graph, Graph);
   std::vector<bool> ReadsInputs(Graph.size(), true);
   for (const Latch &Each : Circuit.Latches) {
@@ -60,7 +61,7 @@ void CircuitOracle::addInternalSignals(Aig &Graph, Word &Roots) {
       Info.Reset = false;
     else if (contradictsReset(~Left) && contradictsReset(~Right))
       Info.Reset = true;
-    if (ReadsInputs[Node] || !Info.Reset || !Plain.has(Node))
+    if (ReadsInputs[Node] || !Info.Reset || !Circuit.Clauses->has(Node))
       continue;
     Info.IsAtom = true;
     Info.Next = AfterStep(Self);

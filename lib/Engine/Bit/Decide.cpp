@@ -10,6 +10,8 @@ namespace {
 constexpr unsigned MostRounds = 1 << 10;
 /// BMC is by far the best at finding lassos.
 constexpr double LassoBmcBoost = 8;
+/// The time for counting rounds, relative to that for lassos.
+constexpr double CountingShare = 0.6;
 constexpr double StabilisingSeconds = 1;
 
 Verdict decideSafety(const TransitionSystem &System, const std::vector<Role> &Plan,
@@ -78,8 +80,10 @@ private:
 
 /// The search for lassos can answer either way. Counting rounds often proves sooner, and
 /// sometimes runs into a lasso.
-Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &Plan,
+Verdict decideLiveness(const TransitionSystem &System, std::vector<Role> Plan,
                        const Budget &Limit) {
+  // With the time split between two monitors, there is too little for the late joiners.
+  std::erase_if(Plan, [](const Role &Part) { return Part.Delay > 0; });
   std::vector<Stabiliser> Stabilisers = findStabilisers(System, Limit.slice(StabilisingSeconds));
   std::optional<MonitoredSystem> Monitored = monitorLassos(System, Stabilisers);
   if (!Monitored)
@@ -91,7 +95,7 @@ Verdict decideLiveness(const TransitionSystem &System, const std::vector<Role> &
   Team Lassos(Monitored->System, LassoPlan);
   RoundCounting Counting(System, Stabilisers, Plan);
   while (!Limit.isSpent()) {
-    if (Counting.isActive() && Counting.secondsWorked() < Lassos.secondsWorked()) {
+    if (Counting.isActive() && Counting.secondsWorked() < CountingShare * Lassos.secondsWorked()) {
       if (std::optional<Verdict> Answer = Counting.takeTurn(Limit))
         return std::move(*Answer);
     } else if (std::optional<Verdict> Answer = Lassos.takeTurn(Limit)) {

@@ -3,8 +3,6 @@
 
 namespace vouch::bit {
 
-static constexpr PdrOptions WithCtg = {};
-static constexpr PdrOptions Plain = {{.Generalisation = {}, .Seed = 1}};
 static constexpr PdrOptions Dynamic = {{.IsDynamic = true, .Seed = 2}};
 static constexpr PdrOptions WithInternalSignals = {{.IsDynamic = true, .Seed = 3}, true};
 static constexpr PdrOptions WithAbstraction = {{.IsDynamic = true, .Seed = 4}, false, true};
@@ -30,11 +28,11 @@ Verdict runTeam(Problem &Task, const Budget &Limit) {
   return runPlan(Task,
                  {{Method::Bmc, 3},
                   {Method::Pdr, 6, 0, Dynamic},
-                  {Method::Simulation, 0.2},
+                  {Method::Simulation, 1},
                   {Method::Induction, 1, 0.1},
                   {Method::Merging, 3},
-                  {Method::Pdr, 3, 0.5, WithInternalSignals},
-                  {Method::Pdr, 2, 1, WithAbstraction}},
+                  {Method::Pdr, 2.5, 0.6, WithInternalSignals},
+                  {Method::Pdr, 1.5, 1.2, WithAbstraction}},
                  Limit);
 }
 
@@ -42,8 +40,8 @@ Verdict runPdr(Problem &Task, const Budget &Limit) {
   return runPlan(Task,
                  {{Method::Pdr, 6, 0, Dynamic},
                   {Method::Merging, 3},
-                  {Method::Pdr, 3, 0.5, WithInternalSignals},
-                  {Method::Pdr, 2, 1, WithAbstraction}},
+                  {Method::Pdr, 2.5, 0.6, WithInternalSignals},
+                  {Method::Pdr, 1.5, 1.2, WithAbstraction}},
                  Limit);
 }
 

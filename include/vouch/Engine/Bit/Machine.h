@@ -23,6 +23,7 @@ struct Latch : Input {
   std::optional<bool> Reset;
 };
 
+struct GateEncoding;
 struct Machine;
 
 /// Signals of an earlier machine that are equal in every reachable state, whatever the inputs.
@@ -45,6 +46,8 @@ struct Machine {
   /// What preprocessing relied on. An invariant of this machine is one of the original system only
   /// together with these.
   std::vector<Merge> Merges;
+  /// Made by the first PDR on this machine, and copied by the others.
+  mutable std::shared_ptr<const GateEncoding> Clauses;
 
   bool isLatch(uint32_t Node) const { return Node != 0 && Node <= Latches.size(); }
   const Latch &latch(uint32_t Node) const { return Latches[Node - 1]; }

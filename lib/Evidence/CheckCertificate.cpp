@@ -1,5 +1,6 @@
 #include "vouch/Evidence/CheckCertificate.h"
 #include "CheckTransitions.h"
+#include "Prover.h"
 #include "vouch/Model/Instances.h"
 #include "vouch/Model/Liveness.h"
 #include "vouch/Model/Unrolling.h"
@@ -39,7 +40,7 @@ private:
 
   Satisfiability refute(Prover &P, Term Claim) {
     if (!P.Instance)
-      P.Instance = &P == &Algebraic ? makeAlgebraicSolver(makeSolver(Kind)) : makeSolver(Kind);
+      P.Instance = &P == &Algebraic ? makeAlgebraicSolver(makeSolver(Kind)) : makeProver(Kind);
     while (P.PremisesKnown < Premises.size())
       P.Instance->add(Premises[P.PremisesKnown++]);
     return P.Instance->check({mkNot(Claim)}, Limit);

@@ -1,4 +1,5 @@
 #include "vouch/Evidence/CheckSolution.h"
+#include "Prover.h"
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
@@ -27,7 +28,7 @@ Error checkSolution(const ClauseSystem &System, ArrayRef<Definition> Solution, S
     return substitutionOf(Solution[Id].Parameters, Arguments)(Solution[Id].Body);
   };
   for (const ClauseSystem::Clause &Each : System.Clauses) {
-    std::unique_ptr<Solver> Prover = makeSolver(Kind);
+    std::unique_ptr<Solver> Prover = makeProver(Kind);
     Prover->add(mkAnd(Holds(Each.Source, System.Predicates[Each.Source].Variables), Each.Guard));
     if (Each.Call)
       Prover->add(Holds(Each.Call->Of, Each.Call->Arguments));

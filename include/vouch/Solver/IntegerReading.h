@@ -20,6 +20,8 @@ public:
   Term read(Term T) { return readAs(T, T); }
   /// The reading of \p Value when it is assigned to \p Variable.
   Term readAs(Term Value, Term Variable);
+  /// The reading of \p Formula, and the bounds of its variables.
+  Term readWithBounds(Term Formula);
   /// The bounds of \p Number, a variable in a reading.
   Term boundsOf(Term Number) const;
   /// The word that \p Number, a variable in a reading, stands for. Null if it stands for itself.

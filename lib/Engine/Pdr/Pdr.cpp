@@ -123,7 +123,8 @@ unsigned Pdr::block(unsigned Frame, Effort Allowed) {
 /// Pushing obligations forward: the states still reach a bad state, so they are tried again in the
 /// first frame that has them. That finds counterexamples longer than the frames.
 void Pdr::pushForward(const std::shared_ptr<Obligation> &Goal, unsigned BlockedAt) {
-  if (BlockedAt == Forever)
+  if (BlockedAt == Forever ||
+      (Settings.Overshoot && Goal->Depth > *Settings.Overshoot * Trace.last()))
     return;
   Goal->Activity *= std::pow(ActivityKeptPerFrame, BlockedAt + 1 - Goal->Frame);
   Goal->Frame = BlockedAt + 1;

@@ -9,6 +9,8 @@ using namespace llvm;
 
 namespace vouch::word {
 
+static constexpr unsigned Overshoot = 2;
+
 static Term numberFor(PredicateId Id) { return mkRational(Sort::integer(), static_cast<int>(Id)); }
 
 Term isAt(const TransitionSystem &Loop, PredicateId Id) {
@@ -48,7 +50,7 @@ TransitionSystem systemOf(const Goal &Given) {
 
 Result searchWithPdr(const Goal &Given, Problem &Task, const Budget &Limit) {
   ClauseOracle Oracle(Given.System, Task.solverKind());
-  pdr::Pdr Search(Oracle, {.Generalisation = {}});
+  pdr::Pdr Search(Oracle, {.Generalisation = {}, .Overshoot = Overshoot});
   Oracle.attach(Search.frames());
   for (auto [Id, Formula] : enumerate(Given.Known))
     Oracle.assume(Id, Formula);

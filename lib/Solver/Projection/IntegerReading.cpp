@@ -206,6 +206,13 @@ Term IntegerReading::readAs(Term Value, Term Variable) {
                                : Readings.at(Value).Value;
 }
 
+Term IntegerReading::readWithBounds(Term Formula) {
+  Term Result = read(Formula);
+  for (Term Variable : freeVariables(Result))
+    Result = mkAnd(Result, boundsOf(Variable));
+  return Result;
+}
+
 Term IntegerReading::boundsOf(Term Name) const {
   Term Word = Origins.lookup(Name);
   if (!Word)

@@ -73,11 +73,8 @@ Interpolation interpolateInTurn(ArrayRef<Term> Formulas, unsigned MaximumClauses
 Interpolation interpolateAsIntegers(ArrayRef<Term> Formulas, const Budget &Limit) {
   IntegerReading Reading(Formulas);
   std::vector<Term> Read;
-  for (Term Formula : Formulas) {
-    Read.push_back(Reading.read(Formula));
-    for (Term Variable : freeVariables(Read.back()))
-      Read.back() = mkAnd(Read.back(), Reading.boundsOf(Variable));
-  }
+  for (Term Formula : Formulas)
+    Read.push_back(Reading.readWithBounds(Formula));
   if (!Reading.isExact())
     return {};
   Interpolation Result = interpolateInTurn(Read, ClausesForReading, SolverKind::Auto, Limit);

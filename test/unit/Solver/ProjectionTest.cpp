@@ -112,7 +112,7 @@ TEST(WordInterpolation, RelatesVariables) {
 
 TEST(IntegerReading, KeepsTheValueOfFormulas) {
   unsigned Exact = 0;
-  for (unsigned Seed = 0; Seed < 1500; ++Seed) {
+  for (unsigned Seed = 0; Seed < 6000; ++Seed) {
     RandomTerms Terms(Seed, {Sort::bits(1), Sort::bits(4), Sort::bits(Seed % 2 == 0 ? 8 : 64)},
                       false);
     Term Formula = Terms.formula(30);
@@ -129,7 +129,7 @@ TEST(IntegerReading, KeepsTheValueOfFormulas) {
         Term Word = Reading.originOf(Variable);
         return Word ? Reading.readAs(Words(Word), Word) : Words(Variable);
       });
-      ASSERT_EQ(Numbers(Read), Words(Formula)) << Seed;
+      ASSERT_EQ(Numbers(Reading.readWithBounds(Formula)), Words(Formula)) << Seed;
       Implicant Plain(Numbers);
       Plain.justify(Read);
       for (Term Literal : Plain.literals())

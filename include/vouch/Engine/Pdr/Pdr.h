@@ -41,6 +41,9 @@ struct Options {
   /// Chooses the effort for each obligation from how hard its successors have been to block.
   bool IsDynamic = false;
   unsigned Seed = 0;
+  /// Obligations are pushed only while their paths are at most this many times as long as the
+  /// frames. With endlessly many states, pushing might otherwise never finish a frame.
+  std::optional<unsigned> Overshoot;
 };
 
 enum class Outcome : uint8_t { Proved, Refuted, Paused };

@@ -1,7 +1,9 @@
 #include "vouch/Engine/Bit/Decide.h"
 #include "vouch/Engine/Bit/Stabilisers.h"
 #include "vouch/Model/Liveness.h"
+#include "vouch/Model/SystemRun.h"
 #include "vouch/Support/Statistics.h"
+#include "vouch/Term/Build.h"
 
 namespace vouch::bit {
 namespace {
@@ -26,6 +28,51 @@ Verdict decideSafety(const TransitionSystem &System, const std::vector<Role> &Pl
   return Unknown{"timeout"};
 }
 
+/// Looks for a lasso from the end of a given trace. After several rounds that is probably within a
+/// loop already, so the search is spared the way there.
+class Continuation {
+public:
+  Continuation(const TransitionSystem &System, llvm::ArrayRef<Stabiliser> Stabilisers, Trace Given)
+      : System(System), Stem(std::move(Given)),
+        Monitored(*monitorLassos(startingAfter(System, Stem), Stabilisers)),
+        Searches(Monitored.System, {{Method::LeapingBmc}}) {}
+
+  /// `Unknown` if there is no lasso to find here.
+  std::optional<Verdict> takeTurn(const Budget &Limit) {
+    std::optional<Verdict> Answer = Searches.takeTurn(Limit);
+    if (!Answer)
+      return std::nullopt;
+    if (auto *Failed = std::get_if<Unsafe>(&*Answer)) {
+      Stem.Check = Failed->Counterexample.Check;
+      llvm::append_range(Stem.Steps, Failed->Counterexample.Steps);
+      if (std::optional<Trace> Lasso = findLasso(System, std::move(Stem)))
+        return Unsafe{std::move(*Lasso)};
+    }
+    return Unknown();
+  }
+
+  double secondsWorked() const { return Searches.secondsWorked(); }
+
+private:
+  static TransitionSystem startingAfter(const TransitionSystem &System, const Trace &Stem) {
+    SystemRun Replay(System, Stem.Initial);
+    for (const Trace::Step &Step : Stem.Steps) {
+      Replay.beginStep(Step);
+      Replay.finishStep();
+    }
+    TransitionSystem Later = System;
+    Later.InitialConstraint = mkTrue();
+    for (auto [State, Value] : llvm::zip_equal(Later.States, Replay.state()))
+      State.Initial = Value;
+    return Later;
+  }
+
+  const TransitionSystem &System;
+  Trace Stem;
+  MonitoredSystem Monitored;
+  Team Searches;
+};
+
 /// k-liveness with a bound that doubles each time an execution exceeds it.
 class RoundCounting {
 public:
@@ -33,7 +80,7 @@ public:
                 std::vector<Role> Searches)
       : System(System), Stabilisers(Stabilisers), Plan(std::move(Searches)) {
     std::erase_if(Plan, [](const Role &Part) {
-      return Part.Kind != Method::Pdr && Part.Kind != Method::Interpolation;
+      return Part.Kind == Method::Simulation || Part.Kind == Method::Merging;
     });
     if (!Plan.empty())
       begin(0);
@@ -43,6 +90,8 @@ public:
   double secondsWorked() const { return Earlier + Searches->secondsWorked(); }
 
   std::optional<Verdict> takeTurn(const Budget &Limit) {
+    if (Onward && Onward->secondsWorked() < Searches->secondsWorked())
+      return goOnward(Limit);
     std::optional<Verdict> Answer = Searches->takeTurn(Limit);
     if (!Answer)
       return std::nullopt;
@@ -55,14 +104,26 @@ public:
     auto *Failed = std::get_if<Unsafe>(&*Answer);
     if (!Failed)
       return std::nullopt;
-    if (std::optional<Trace> Lasso = findLasso(System, std::move(Failed->Counterexample)))
+    if (std::optional<Trace> Lasso = findLasso(System, Failed->Counterexample))
       return Unsafe{std::move(*Lasso)};
+    Onward.emplace(System, Stabilisers, std::move(Failed->Counterexample));
     if (Rounds < MostRounds)
       begin(2 * Rounds + 1);
     return std::nullopt;
   }
 
 private:
+  std::optional<Verdict> goOnward(const Budget &Limit) {
+    Earlier -= Onward->secondsWorked();
+    std::optional<Verdict> Answer = Onward->takeTurn(Limit);
+    Earlier += Onward->secondsWorked();
+    if (Answer && std::holds_alternative<Unknown>(*Answer)) {
+      Onward.reset();
+      return std::nullopt;
+    }
+    return Answer;
+  }
+
   void begin(unsigned Bound) {
     counter("liveness.rounds") = Rounds = Bound;
     Monitored = monitorRounds(System, Rounds, Stabilisers);
@@ -75,6 +136,8 @@ private:
   unsigned Rounds = 0;
   MonitoredSystem Monitored;
   std::optional<Team> Searches;
+  std::optional<Continuation> Onward;
+  /// The time spent on anything but the current bound.
   double Earlier = 0;
 };
 
@@ -89,9 +152,12 @@ Verdict decideLiveness(const TransitionSystem &System, std::vector<Role> Plan,
   if (!Monitored)
     return Unknown{"the bit-level engines need a system with finitely many states"};
   std::vector<Role> LassoPlan = Plan;
-  for (Role &Part : LassoPlan)
-    if (Part.Kind == Method::Bmc)
-      Part = {Method::LeapingBmc, LassoBmcBoost * Part.Weight};
+  for (auto [Counts, Loops] : llvm::zip_equal(Plan, LassoPlan)) {
+    if (Counts.Kind == Method::Bmc) {
+      Counts.Kind = Loops.Kind = Method::LeapingBmc;
+      Loops.Weight *= LassoBmcBoost;
+    }
+  }
   Team Lassos(Monitored->System, LassoPlan);
   RoundCounting Counting(System, Stabilisers, Plan);
   while (!Limit.isSpent()) {

@@ -155,8 +155,8 @@ void Refutation::replay(ProofClause &Derived) {
   llvm::SmallVector<std::pair<const ProofClause *, int>, 32> Chain;
   for (size_t Hint : Derived.Hints) {
     const ProofClause &Reason = Clauses[Hint];
-    const int *Pivot =
-        llvm::find_if(Reason.Literals, [&](int Number) { return IsAssigned[std::abs(Number)] == 0; });
+    const int *Pivot = llvm::find_if(Reason.Literals,
+                                     [&](int Number) { return IsAssigned[std::abs(Number)] == 0; });
     Chain.emplace_back(&Reason, Pivot == Reason.Literals.end() ? 0 : std::abs(*Pivot));
     if (Chain.back().second == 0)
       break;

@@ -1,6 +1,6 @@
 // Bounded model checking and the step of k-induction.
-#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Engine/Bit/Search.h"
+#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
 

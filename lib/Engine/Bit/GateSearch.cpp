@@ -154,7 +154,8 @@ void GateSolver::learnFrom(ClauseId Conflict) {
     std::iter_swap(Scratch.begin() + 1,
                    std::ranges::max_element(Scratch.begin() + 1, Scratch.end(), {}, LevelOf));
     backtrack(LevelOf(Scratch[1]));
-    Reason = store(Scratch, llvm::is_contained(Scratch, ~Activation) ? Kind::Temporary : Kind::Learnt);
+    Reason =
+        store(Scratch, llvm::is_contained(Scratch, ~Activation) ? Kind::Temporary : Kind::Learnt);
     attach(Reason);
   }
   assign(Scratch.front(), Reason);

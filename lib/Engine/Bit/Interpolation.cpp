@@ -1,8 +1,8 @@
 // McMillan's interpolation. With B the states that fail within k steps, each interpolant between
 // the image of the last one and B over-approximates one more step. If they stop adding states,
 // their union is an invariant. If one has a step into B, k was too small.
-#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Engine/Bit/Search.h"
+#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Solver/CircuitInterpolant.h"
 #include "vouch/Support/Statistics.h"
 

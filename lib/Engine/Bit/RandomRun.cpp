@@ -1,6 +1,6 @@
 #include "RandomRun.h"
-#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Engine/Bit/Search.h"
+#include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Support/Statistics.h"
 
 namespace vouch::bit {
@@ -60,7 +60,8 @@ public:
     if (!Circuit.InitialConstraint.isTrue() && !Start && !findStart(Limit))
       return Paused();
     for (; Step % StepsBetweenClockReads != 0 || !Limit.isSpent(); ++Step) {
-      if (!Run || Step == ShortestEpisode << std::min<unsigned>(std::countr_zero(Episode), MostDoublings))
+      if (!Run || Step == ShortestEpisode
+                              << std::min<unsigned>(std::countr_zero(Episode), MostDoublings))
         begin(Episode + 1);
       Run->evaluate();
       if (uint64_t Lanes = Run->Values[Circuit.Bad] & Run->allowed())

@@ -12,7 +12,9 @@ struct GateEncoding {
   /// Whether \p Node has a variable.
   bool has(uint32_t Node) const { return Node == 0 || Variables[Node] != 0; }
   /// The solver's literal for one of the graph.
-  Literal operator[](Literal Signal) const { return {Variables[Signal.node()], Signal.isNegated()}; }
+  Literal operator[](Literal Signal) const {
+    return {Variables[Signal.node()], Signal.isNegated()};
+  }
 
   GateSolver Solver;
   std::vector<uint32_t> Variables;

@@ -1,4 +1,5 @@
 #include "vouch/Evidence/CheckCertificate.h"
+#include "Cases.h"
 #include "CheckTransitions.h"
 #include "Prover.h"
 #include "vouch/Model/Instances.h"
@@ -75,13 +76,12 @@ public:
     if (llvm::Error Failed = checkStart())
       return Failed;
     if (!System.Counter) {
-      if (llvm::Error Failed = checkStep(Substitution()))
+      if (llvm::Error Failed = checkCases(TermMap()))
         return Failed;
     } else {
       // Elsewhere the system has no steps.
       for (LocationId At : System.Locations)
-        if (llvm::Error Failed =
-                checkStep(Substitution({{System.Counter, mkBits(System.Counter.width(), At)}})))
+        if (llvm::Error Failed = checkCases({{System.Counter, mkBits(System.Counter.width(), At)}}))
           return Failed;
     }
     return Proof.Depth ? checkInduction() : llvm::Error::success();
@@ -103,9 +103,30 @@ private:
     return llvm::Error::success();
   }
 
-  /// Checks the steps from the states that \p Here narrows the system to.
-  llvm::Error checkStep(Substitution Here) {
-    auto Narrow = [&](Term T) { return System.Counter ? Here(T) : T; };
+  /// Checks the steps from the states with these values, a case at a time.
+  llvm::Error checkCases(const TermMap &Values) {
+    std::vector<Term> Step = {System.Constraint, Passes};
+    for (const TransitionSystem::State &S : System.States)
+      Step.push_back(S.Next);
+    Term Before = Proof.Invariant;
+    if (Substitution Here(Values); !Values.empty()) {
+      Before = Here(Before);
+      for (Term &Part : Step)
+        Part = Here(Part);
+    }
+    // What is quantified has no one value in a state.
+    bool IsPlain = Proof.Indices.empty();
+    for (TermMap &Case : IsPlain ? casesOf(Before, Step, Kind, Limit) : std::vector{TermMap()}) {
+      Case.insert_range(Values);
+      if (llvm::Error Failed = checkStep(Case))
+        return Failed;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error checkStep(const TermMap &Values) {
+    Substitution Here(Values);
+    auto Narrow = [&](Term T) { return Values.empty() ? T : Here(T); };
     Term Before = Narrow(Proof.Invariant), Continues = Narrow(System.Constraint),
          Safe = Narrow(Passes);
     if (Before.isFalse())

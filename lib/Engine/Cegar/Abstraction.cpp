@@ -4,8 +4,20 @@
 
 namespace vouch::cegar {
 
-Abstraction::Abstraction(const Setting &Given, Solvers &Answers)
-    : Code(Given.Code), Answers(Answers) {
+std::optional<Assignment> fixedBy(Term Fact) {
+  Term Atom = Fact.op() == Op::Not ? Fact[0] : Fact;
+  if (Atom.isVariable())
+    return Assignment{Atom, mkBool(Atom == Fact)};
+  if (Atom.op() != Op::Equal || !Atom[0].isVariable() || !Atom[1].isConstant())
+    return std::nullopt;
+  if (Atom == Fact)
+    return Assignment{Atom[0], Atom[1]};
+  if (Atom[0].sort() == Sort::bits(1))
+    return Assignment{Atom[0], mkBitNot(Atom[1])};
+  return std::nullopt;
+}
+
+Abstraction::Abstraction(const Setting &Given) : Code(Given.Code), Answers(Given.Answers) {
   assert(Given.Chosen.Domains.size() <= MaxDomains);
   for (DomainKind Kind : Given.Chosen.Domains)
     Domains.push_back(makeDomain(Kind, Given));
@@ -63,10 +75,17 @@ void Abstraction::takeCase(const AbstractState &From, const Case &Taken,
   auto [Known, IsNew] = Completions.try_emplace(std::move(Key));
   if (IsNew && !Taken.Condition.isFalse()) {
     PhaseTimer Timer("cegar.explore.solver");
-    std::unique_ptr<Solver> Asked = Answers.make();
-    Asked->add(mkAnd(Taken.Condition, mkAnd(describe(From, 1))));
-    Query Steps = {Answers, *Asked};
-    Substitution After = substitutionOf(Watched, Taken.Values);
+    // With the known values put in, there is often nothing left to ask.
+    Substitution Now;
+    for (Term Fact : conjuncts(Taken.Condition))
+      if (std::optional<Assignment> Fixed = fixedBy(Fact))
+        Now.bind(Fixed->Variable, Fixed->Value);
+    Query Steps(Answers, mkTrue(),
+                conjuncts(Now(mkAnd(Taken.Condition, mkAnd(describe(From, 1))))));
+    std::vector<Term> Values;
+    for (Term Value : Taken.Values)
+      Values.push_back(Now(Value));
+    Substitution After = substitutionOf(Watched, Values);
     complete({Target, Steps, After}, 1, {Target}, Known->second);
   }
   for (AbstractState State : Known->second) {
@@ -79,8 +98,7 @@ void Abstraction::takeWay(const AbstractState &From, uint32_t WayNumber,
                           std::vector<Successor> &Found) {
   PhaseTimer Timer("cegar.explore.solver");
   const Way &Along = Code.ways(From.At)[WayNumber];
-  std::shared_ptr<Solver> Asked = Answers.sharedFor(Along.Condition);
-  Query Steps = {Answers, *Asked, describe(From)};
+  Query Steps(Answers, Along.Condition, describe(From));
   Substitution After(Along.Updates);
   std::vector<AbstractState> States;
   complete({Along.Target, Steps, After}, 0, {Along.Target}, States);

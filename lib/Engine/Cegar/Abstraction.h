@@ -24,9 +24,12 @@ struct Successor {
   auto operator<=>(const Successor &) const = default;
 };
 
+/// The variable and the constant that \p Fact equates, if it does.
+std::optional<Assignment> fixedBy(Term Fact);
+
 class Abstraction {
 public:
-  Abstraction(const Setting &Given, Solvers &Answers);
+  explicit Abstraction(const Setting &Given);
 
   llvm::ArrayRef<std::unique_ptr<Domain>> domains() const { return Domains; }
   /// To be called when a precision has changed.

@@ -21,7 +21,7 @@ public:
   Loop(Problem &Task, const Options &Given, const Budget &Limit)
       : View(*Task.view()), Chosen(Given), Code(View.flat()),
         Answers(Task.solverKind(), shapeOf(View.flat()).HasNumbers, Limit),
-        Space({Code, Chosen}, Answers), Explored(Code, Space, Chosen.Search),
+        Space({Code, Chosen, Answers}), Explored(Code, Space, Chosen.Search),
         LastGrowth(Chosen.Domains.size()) {}
 
   Verdict run() {
@@ -138,21 +138,12 @@ std::optional<std::string> findObstacle(Problem &Task) {
   return std::nullopt;
 }
 
-Verdict runWith(Problem &Task, const Options &Given, const Budget &Limit) {
-  if (std::optional<std::string> Obstacle = findObstacle(Task))
-    return Unknown{*Obstacle};
-  return Loop(Task, Given, Limit).run();
-}
-
 } // namespace
 
 Verdict run(Problem &Task, const Budget &Limit) {
-  return runWith(Task, Task.cegarOptions(), Limit);
-}
-
-Verdict runExplicit(Problem &Task, const Budget &Limit) {
-  return runWith(Task, {.Domains = {DomainKind::Explicit}, .Refinement = RefinementKind::UnsatCore},
-                 Limit);
+  if (std::optional<std::string> Obstacle = findObstacle(Task))
+    return Unknown{*Obstacle};
+  return Loop(Task, Task.cegarOptions(), Limit).run();
 }
 
 llvm::Error printGraph(llvm::raw_ostream &Out, Problem &Task, const Options &Given,

@@ -4,20 +4,6 @@
 
 namespace vouch::cegar {
 
-/// The variable and the constant that \p Fact equates, if it does.
-static std::optional<Assignment> fixedBy(Term Fact) {
-  Term Atom = Fact.op() == Op::Not ? Fact[0] : Fact;
-  if (Atom.isVariable())
-    return Assignment{Atom, mkBool(Atom == Fact)};
-  if (Atom.op() != Op::Equal || !Atom[0].isVariable() || !Atom[1].isConstant())
-    return std::nullopt;
-  if (Atom == Fact)
-    return Assignment{Atom[0], Atom[1]};
-  if (Atom[0].sort() == Sort::bits(1))
-    return Assignment{Atom[0], mkBitNot(Atom[1])};
-  return std::nullopt;
-}
-
 std::vector<Term> Counterexample::unroll(Namer Name) {
   Reads.clear();
   Failures.clear();

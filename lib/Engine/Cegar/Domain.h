@@ -13,6 +13,7 @@ inline constexpr StateId AllStates = 0;
 struct Setting {
   const Program &Code;
   const Configuration &Chosen;
+  Solvers &Answers;
 };
 
 /// Steps that go one way, of which a domain is to abstract the results.

@@ -12,9 +12,13 @@ namespace {
 
 /// The solver lists this many values of one variable after a step, and this many successors.
 constexpr size_t MaxListedValues = 16, MaxListedStates = 512;
-/// In a composition, a variable that holds data is left to the other domains after this many
-/// values.
+/// In a composition, variables with this many values are left to the other domains, once the search
+/// has done so much work in all. Listing values is the quickest way to a deep bug, so it gets about
+/// half a second.
 constexpr size_t MaxDataValues = 48;
+constexpr uint64_t WorkBeforeYielding = 100'000'000;
+/// What these cost, in evaluated terms.
+constexpr uint64_t WorkPerState = 1000, WorkPerQuery = 50'000;
 /// Coverers are looked for in this many layouts.
 constexpr size_t MaxCoarserLayouts = 8;
 
@@ -24,8 +28,8 @@ using LayoutId = ValueTable::LayoutId;
 class ExplicitDomain final : public Domain {
 public:
   explicit ExplicitDomain(const Setting &Given)
-      : Code(Given.Code), IsComposed(Given.Chosen.Domains.size() > 1), Visible(Given),
-        Cutter(Code, Visible) {
+      : Code(Given.Code), Answers(Given.Answers), IsComposed(Given.Chosen.Domains.size() > 1),
+        Visible(Given), Cutter(Code, Visible) {
     layoutOf({});
   }
 
@@ -74,8 +78,7 @@ public:
       for (Term Variable : Code.variables())
         if (Code.isControl(Variable) && admit(Variable))
           Visible.addEverywhere(Variable);
-    if (!IsComposed)
-      learn(At, Fails);
+    learn(At, Fails);
   }
 
   bool learn(LocationId At, Term Fact) override {
@@ -90,7 +93,8 @@ public:
   bool sharpen() override { return !IsComposed && !std::exchange(IsExact, true); }
 
   bool hasYielded() override {
-    if (Crowded.empty())
+    uint64_t Work = Cutter.work() + WorkPerState * States.size() + WorkPerQuery * Answers.queries();
+    if (Crowded.empty() || Work < WorkBeforeYielding)
       return false;
     for (Term Variable : std::exchange(Crowded, {})) {
       Yielded.insert(Variable);
@@ -157,13 +161,15 @@ private:
     if (IsComposed && States.size() > Before)
       for (auto [Number, Value] : llvm::zip_equal(Known, Values))
         if (Term Variable = Variables.lookup(Number); !Code.isControl(Variable))
-          if (std::set<Word> &Seen = DataValues[Variable];
-              Seen.insert(Value).second && Seen.size() == MaxDataValues)
+          if (std::set<Word> &Seen = DataValues[Variable]; Seen.size() < MaxDataValues &&
+                                                           Seen.insert(Value).second &&
+                                                           Seen.size() == MaxDataValues)
             Crowded.push_back(Variable);
     return State;
   }
 
   const Program &Code;
+  const Solvers &Answers;
   bool IsComposed, IsExact = false, HasControl = false;
   Precision Visible;
   Splitter Cutter;

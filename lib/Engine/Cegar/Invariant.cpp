@@ -16,8 +16,8 @@ static Term anyOf(llvm::ArrayRef<Term> Facts) {
       Values[Fact[0]].push_back(Fact[1]);
     else
       Options.push_back(Fact);
-  // A range of two would not propagate as well as its equalities.
-  constexpr size_t ShortestRange = 3;
+  // Listed values propagate better than bounds, and let the checker split cases.
+  constexpr size_t ShortestRange = 32;
   for (auto &[Word, Constants] : Values) {
     llvm::sort(Constants, [](Term A, Term B) { return A.bits().ult(B.bits()); });
     for (size_t First = 0, End = 0; First < Constants.size(); First = End) {

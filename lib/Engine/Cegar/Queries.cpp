@@ -1,11 +1,13 @@
 #include "Queries.h"
 #include "vouch/Solver/LinearSolver.h"
 #include "vouch/Support/Statistics.h"
+#include "vouch/Term/Build.h"
+#include "vouch/Term/Evaluate.h"
 
 namespace vouch::cegar {
 
 /// Old assumptions stay in a solver and slow it, so it is replaced after this many uses.
-static constexpr unsigned MaxUses = 200;
+static constexpr unsigned MaxUses = 64;
 static constexpr size_t MaxKept = 128;
 
 std::unique_ptr<Solver> Solvers::make() const {
@@ -24,12 +26,11 @@ std::shared_ptr<Solver> Solvers::sharedFor(Term Formula) {
 }
 
 bool Solvers::isSatisfiable(Solver &Asked, llvm::ArrayRef<Term> Assumptions) {
-  static uint64_t &Count = counter("cegar.queries");
   if (Limit.isSpent())
     giveUp("timeout");
   if (Failure)
     return false;
-  ++Count;
+  counter("cegar.queries") = ++Queries;
   Satisfiability Answer = Asked.check(Assumptions, Limit);
   if (Answer == Satisfiability::Unknown)
     giveUp(Asked.reasonUnknown());
@@ -39,7 +40,20 @@ bool Solvers::isSatisfiable(Solver &Asked, llvm::ArrayRef<Term> Assumptions) {
 bool Query::allows(llvm::ArrayRef<Term> Also) {
   std::vector<Term> All = Assumed;
   llvm::append_range(All, Also);
-  return Owner.isSatisfiable(Asked, All);
+  std::erase(All, mkTrue());
+  if (Shared.isFalse() || llvm::is_contained(All, mkFalse()))
+    return false;
+  if (!Asked && Shared.isTrue() && All.empty())
+    return true;
+  if (!Asked)
+    Asked = Owner.sharedFor(Shared);
+  return Owner.isSatisfiable(*Asked, All);
+}
+
+Term Query::value(Term T) {
+  if (T.isConstant())
+    return T;
+  return Asked ? Asked->value(T) : Evaluator([](Term) { return Term(); })(T);
 }
 
 } // namespace vouch::cegar

@@ -17,6 +17,7 @@ public:
   bool isSatisfiable(Solver &Asked, llvm::ArrayRef<Term> Assumptions);
   void giveUp(std::string Reason) { Failure = Failure.value_or(std::move(Reason)); }
   const std::optional<std::string> &failure() const { return Failure; }
+  uint64_t queries() const { return Queries; }
 
   const SolverKind Kind;
   const Budget &Limit;
@@ -28,19 +29,27 @@ private:
   };
 
   bool HasNumbers;
+  uint64_t Queries = 0;
   llvm::DenseMap<Term, Shared> Kept;
   std::optional<std::string> Failure;
 };
 
-/// A conjunction in a solver, with further formulas as assumptions.
-struct Query {
-  Solvers &Owner;
-  Solver &Asked;
-  std::vector<Term> Assumed;
+/// A formula that many queries share, and assumptions. Constants are decided without a solver.
+class Query {
+public:
+  Query(Solvers &Owner, Term Shared, std::vector<Term> Assumed)
+      : Assumed(std::move(Assumed)), Owner(Owner), Shared(Shared) {}
 
   bool allows(llvm::ArrayRef<Term> Also = {});
   /// After `allows` was true.
-  Term value(Term T) { return Asked.value(T); }
+  Term value(Term T);
+
+  std::vector<Term> Assumed;
+
+private:
+  Solvers &Owner;
+  Term Shared;
+  std::shared_ptr<Solver> Asked;
 };
 
 } // namespace vouch::cegar

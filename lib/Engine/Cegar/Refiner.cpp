@@ -20,37 +20,21 @@ public:
   /// prefix reaches, and its bad states those that can take the next step.
   void forward() {
     size_t Failure = findBlocked(llvm::to_vector(llvm::seq(Steps.size())));
-    interpolate({mkAnd(Steps.take_front(Failure)), Steps[Failure]}, {Failure});
+    interpolate({mkAnd(Steps.take_front(Failure)), Steps[Failure]}, Failure);
   }
 
   /// The failure state begins the longest feasible suffix. Its dead-end states are those that the
   /// step before it reaches, and its bad states those that can take the suffix.
   void backward() {
     size_t Before = findBlocked(llvm::to_vector(llvm::reverse(llvm::seq(Steps.size()))));
-    interpolate({Steps[Before], mkAnd(Steps.drop_front(Before + 1))}, {Before + 1});
+    interpolate({Steps[Before], mkAnd(Steps.drop_front(Before + 1))}, Before + 1);
   }
 
-  /// A step that says nothing passes its interpolant on, and so needs none of its own.
-  void sequence() {
-    std::vector<Term> Parts = {Steps.front()};
-    std::vector<size_t> Positions;
-    for (size_t Position = 1; Position < Steps.size(); ++Position)
-      if (!Steps[Position].isTrue()) {
-        Parts.push_back(Steps[Position]);
-        Positions.push_back(Position);
-      }
-    interpolate(Parts, Positions);
-  }
+  void sequence() { interpolate(Steps, 1); }
 
   /// Each variable of the core matters for as long as it keeps the value that the core speaks of.
   void unsatCore() {
-    std::vector<Term> Parts;
-    for (Term Step : Steps)
-      llvm::append_range(Parts, conjuncts(Step));
-    std::unique_ptr<Solver> Asked = Answers.make();
-    if (Answers.isSatisfiable(*Asked, Parts) || Answers.failure())
-      return;
-    for (Term Copy : freeVariables(Asked->unsatCore()))
+    for (Term Copy : freeVariables(coreOf(Steps)))
       if (auto Known = Path.Versions.find(Copy); Known != Path.Versions.end())
         for (size_t Position : llvm::seq_inclusive(Known->second.First, Known->second.Last))
           Lessons.push_back({Position, Known->second.Variable});
@@ -60,6 +44,23 @@ public:
   std::vector<Lesson> Lessons;
 
 private:
+  /// Of each of the contradictory \p Parts, the conjuncts that a refutation needs.
+  std::vector<Term> coreOf(llvm::ArrayRef<Term> Parts) {
+    std::vector<Term> All, Reduced;
+    for (Term Part : Parts)
+      llvm::append_range(All, conjuncts(Part));
+    std::unique_ptr<Solver> Asked = Answers.make();
+    if (Answers.isSatisfiable(*Asked, All) || Answers.failure())
+      return Parts;
+    llvm::DenseSet<Term> Core(llvm::from_range, Asked->unsatCore());
+    for (Term Part : Parts) {
+      std::vector<Term> Needed = conjuncts(Part);
+      std::erase_if(Needed, [&](Term T) { return !Core.contains(T); });
+      Reduced.push_back(mkAnd(Needed));
+    }
+    return Reduced;
+  }
+
   /// The first step in \p Order that contradicts those before it. All together are contradictory.
   size_t findBlocked(llvm::ArrayRef<size_t> Order) {
     std::unique_ptr<Solver> Asked = Answers.make();
@@ -73,21 +74,32 @@ private:
     return Order.back();
   }
 
-  /// \p Positions has the position of each part but the first.
-  void interpolate(llvm::ArrayRef<Term> Parts, llvm::ArrayRef<size_t> Positions) {
-    if (Answers.failure())
+  /// The integer reading finds sums of inequalities, but spells an equation of words as several
+  /// cases of wrap-around. So words that are never ordered stay words.
+  SolverKind solverFor(llvm::ArrayRef<Term> Parts) const {
+    bool NeedsOrder = llvm::any_of(topologicalOrder(Parts), [](Term T) {
+      return T.sort().isArithmetic() ||
+             llvm::is_contained({Op::Ult, Op::Slt, Op::SAddOverflows, Op::SSubOverflows}, T.op());
+    });
+    return Answers.Kind == SolverKind::Auto && !NeedsOrder ? SolverKind::Cadical : Answers.Kind;
+  }
+
+  /// The first interpolant is about \p Position. A part that says nothing passes its interpolant
+  /// on.
+  void interpolate(llvm::ArrayRef<Term> Whole, size_t Position) {
+    std::vector<Term> Parts = coreOf(Whole), Saying = Parts;
+    std::erase(Saying, mkTrue());
+    if (Answers.failure() || Saying.size() < 2)
       return;
-    Interpolation Found = interpolateWords(Parts, Answers.Kind, Answers.Limit);
+    Interpolation Found = interpolateWords(Saying, solverFor(Saying), Answers.Limit);
     if (Found.Answer != Satisfiability::Unsat)
       return Answers.giveUp(Answers.Limit.isSpent() ? "timeout" : "no interpolant was found");
-    for (auto [Fact, Last] : llvm::zip_equal(Found.Interpolants, Positions)) {
-      if (Fact.isConstant())
-        continue;
-      size_t First = Last;
-      while (First > 1 && Steps[First - 1].isTrue())
-        --First;
-      for (size_t Position : llvm::seq_inclusive(First, Last))
-        Lessons.push_back({Position, ToProgram(Fact)});
+    size_t Passed = 0;
+    for (Term Part : Parts) {
+      Passed += !Part.isTrue();
+      if (Passed != 0 && Passed < Saying.size() && !Found.Interpolants[Passed - 1].isConstant())
+        Lessons.push_back({Position, ToProgram(Found.Interpolants[Passed - 1])});
+      ++Position;
     }
   }
 

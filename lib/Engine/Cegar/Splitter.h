@@ -16,6 +16,7 @@ public:
       : Code(Code), Visible(Visible), Plans(Code.size()) {}
 
   NodeId numberOf(Term Variable) { return Evaluator.compile(Variable); }
+  uint64_t work() const { return Evaluator.work(); }
   /// To be called when the visible variables change.
   void forgetPlans() { std::ranges::fill(Plans, std::nullopt); }
 

@@ -13,8 +13,6 @@ llvm::Error checkOptions(const Options &Given);
 
 /// Runs the configuration that the problem's options give.
 Verdict run(Problem &Task, const Budget &Limit);
-/// The explicit domain alone, which finds deep bugs where the default would turn to predicates.
-Verdict runExplicit(Problem &Task, const Budget &Limit);
 
 /// Runs \p Given, and prints as DOT the graph at which it stops.
 llvm::Error printGraph(llvm::raw_ostream &Out, Problem &Task, const Options &Given,

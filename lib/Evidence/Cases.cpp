@@ -6,9 +6,9 @@
 namespace vouch {
 
 /// In terms. A smaller step is checked quickly as it is.
-static constexpr size_t LargeStep = 2000;
+static constexpr size_t LargeStep = 400;
 /// The first case must divide the size of the step by this.
-static constexpr size_t LeastShrinkage = 8;
+static constexpr size_t LeastShrinkage = 2;
 static constexpr size_t MaxCases = 5000;
 
 static bool shrinks(llvm::ArrayRef<Term> Step, const TermMap &Case) {
@@ -19,15 +19,22 @@ static bool shrinks(llvm::ArrayRef<Term> Step, const TermMap &Case) {
   return topologicalOrder(Rest).size() * LeastShrinkage < topologicalOrder(Step).size();
 }
 
-std::vector<TermMap> casesOf(Term States, llvm::ArrayRef<Term> Step, SolverKind Kind,
-                             const Budget &Limit) {
+/// For each variable, the constants that \p States equates it with.
+static llvm::MapVector<Term, llvm::DenseSet<Term>> listedValues(Term States) {
   llvm::MapVector<Term, llvm::DenseSet<Term>> Listed;
   for (Term T : topologicalOrder(States))
     if (T.op() == Op::Equal && T[0].isVariable() && T[1].isConstant())
       Listed[T[0]].insert(T[1]);
-  if (Listed.empty() || topologicalOrder(Step).size() < LargeStep)
-    return {TermMap()};
+  return Listed;
+}
 
+bool mayHaveCases(Term States, llvm::ArrayRef<Term> Step) {
+  return listedValues(States).size() > 1 && topologicalOrder(Step).size() >= LargeStep;
+}
+
+std::vector<TermMap> casesOf(Term States, llvm::ArrayRef<Term> Step, SolverKind Kind,
+                             const Budget &Limit) {
+  auto Listed = listedValues(States);
   std::vector<TermMap> Cases;
   std::unique_ptr<Solver> Uncovered = makeSolver(Kind);
   Uncovered->add(States);

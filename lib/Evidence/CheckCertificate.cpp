@@ -13,6 +13,9 @@
 namespace vouch {
 namespace {
 
+/// Most steps are checked whole within this time, and many cases would take longer.
+constexpr double SecondsBeforeCases = 0.2;
+
 /// Proves claims from premises. Polynomial reasoning goes first, where it may help.
 class Claims {
 public:
@@ -103,7 +106,7 @@ private:
     return llvm::Error::success();
   }
 
-  /// Checks the steps from the states with these values, a case at a time.
+  /// Checks the steps from the states with these values, by cases if that is slow.
   llvm::Error checkCases(const TermMap &Values) {
     std::vector<Term> Step = {System.Constraint, Passes};
     for (const TransitionSystem::State &S : System.States)
@@ -115,16 +118,21 @@ private:
         Part = Here(Part);
     }
     // What is quantified has no one value in a state.
-    bool IsPlain = Proof.Indices.empty();
-    for (TermMap &Case : IsPlain ? casesOf(Before, Step, Kind, Limit) : std::vector{TermMap()}) {
+    if (!Proof.Indices.empty() || !mayHaveCases(Before, Step))
+      return checkStep(Values, Limit);
+    llvm::Error Whole = checkStep(Values, Limit.slice(SecondsBeforeCases));
+    if (!Whole.isA<Inconclusive>())
+      return Whole;
+    llvm::consumeError(std::move(Whole));
+    for (TermMap &Case : casesOf(Before, Step, Kind, Limit)) {
       Case.insert_range(Values);
-      if (llvm::Error Failed = checkStep(Case))
+      if (llvm::Error Failed = checkStep(Case, Limit))
         return Failed;
     }
     return llvm::Error::success();
   }
 
-  llvm::Error checkStep(const TermMap &Values) {
+  llvm::Error checkStep(const TermMap &Values, const Budget &Time) {
     Substitution Here(Values);
     auto Narrow = [&](Term T) { return Values.empty() ? T : Here(T); };
     Term Before = Narrow(Proof.Invariant), Continues = Narrow(System.Constraint),
@@ -140,7 +148,7 @@ private:
     for (Term &Part : After)
       Part = Next(Part);
 
-    Claims Step(Kind, Limit, UseAlgebra);
+    Claims Step(Kind, Time, UseAlgebra);
     std::vector<Term> Context = After;
     Context.insert(Context.end(), {Continues, Safe});
     Instantiator Instantiate(Proof.Indices, Context);

@@ -17,6 +17,8 @@ constexpr size_t MaxListedValues = 16, MaxListedStates = 512;
 /// half a second.
 constexpr size_t MaxDataValues = 48;
 constexpr uint64_t WorkBeforeYielding = 100'000'000;
+/// After that, a variable is likely to be tied to one that has gone, and goes sooner.
+constexpr size_t MaxLaterDataValues = 4;
 /// What these cost, in evaluated terms.
 constexpr uint64_t WorkPerState = 1000, WorkPerQuery = 50'000;
 /// Coverers are looked for in this many layouts.
@@ -96,7 +98,7 @@ public:
     uint64_t Work = Cutter.work() + WorkPerState * States.size() + WorkPerQuery * Answers.queries();
     if (Crowded.empty() || Work < WorkBeforeYielding)
       return false;
-    for (Term Variable : std::exchange(Crowded, {})) {
+    for (Term Variable : Crowded.takeVector()) {
       Yielded.insert(Variable);
       Visible.remove(Variable);
     }
@@ -155,16 +157,21 @@ private:
     return Fine.Coarser;
   }
 
+  void noteDataValue(Term Variable, Word Value) {
+    std::set<Word> &Seen = DataValues[Variable];
+    if (Seen.size() < (Yielded.empty() ? MaxDataValues : MaxLaterDataValues))
+      Seen.insert(Value);
+    else
+      Crowded.insert(Variable);
+  }
+
   StateId intern(llvm::ArrayRef<NodeId> Known, llvm::ArrayRef<Word> Values) {
     size_t Before = States.size();
     StateId State = States.intern(layoutOf(Known), Values);
     if (IsComposed && States.size() > Before)
       for (auto [Number, Value] : llvm::zip_equal(Known, Values))
         if (Term Variable = Variables.lookup(Number); !Code.isControl(Variable))
-          if (std::set<Word> &Seen = DataValues[Variable]; Seen.size() < MaxDataValues &&
-                                                           Seen.insert(Value).second &&
-                                                           Seen.size() == MaxDataValues)
-            Crowded.push_back(Variable);
+          noteDataValue(Variable, Value);
     return State;
   }
 
@@ -181,7 +188,7 @@ private:
   /// Where a state has had too many cases, others with the same unknown variables will.
   llvm::DenseSet<std::pair<LocationId, LayoutId>> Overflowed;
   llvm::DenseMap<Term, std::set<Word>> DataValues;
-  std::vector<Term> Crowded;
+  llvm::SetVector<Term> Crowded;
   llvm::DenseSet<Term> Yielded;
 };
 

@@ -51,11 +51,26 @@ static Term unionOf(llvm::ArrayRef<Cube> Cubes, size_t Depth) {
   return mkOr(Options);
 }
 
+/// Drops the facts that an equation among them makes true, as `x = y + 1` does `x != y + 2`.
+static Cube withoutImplied(Cube Facts) {
+  for (Term Equation : Cube(Facts)) {
+    if (Equation.op() != Op::Equal || Equation[1].isConstant() ||
+        !llvm::is_contained(Facts, Equation))
+      continue;
+    unsigned Side = Equation[0].isVariable() ? 0 : 1;
+    if (!Equation[Side].isVariable())
+      continue;
+    Substitution Solved({{Equation[Side], Equation[1 - Side]}});
+    std::erase_if(Facts, [&](Term Fact) { return Fact != Equation && Solved(Fact).isTrue(); });
+  }
+  return Facts;
+}
+
 std::vector<Term> invariantsOf(const Graph &Explored, const Abstraction &Space, size_t Locations) {
   std::vector<std::vector<Cube>> Cubes(Locations);
   for (const Graph::Node &Each : Explored.nodes())
     if (!Explored.findWider(Each.State))
-      Cubes[Each.State.At].push_back(Space.describe(Each.State));
+      Cubes[Each.State.At].push_back(withoutImplied(Space.describe(Each.State)));
   std::vector<Term> Invariants;
   for (std::vector<Cube> &Here : Cubes) {
     llvm::sort(Here, [](const Cube &A, const Cube &B) {

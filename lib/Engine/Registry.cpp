@@ -39,7 +39,12 @@ constexpr Strategy Strategies[] = {
      [](const Shape &S) {
        return !S.IsProvable ? 0U : !isHardware(S) ? 4U : S.HasArrays ? 3U : 0U;
      }},
-    {"cegar", cegar::run, [](const Shape &S) { return S.IsProvable && !S.IsCircuit ? 4U : 0U; }},
+    {"cegar", cegar::run,
+     [](const Shape &S) {
+       if (!S.IsProvable || S.IsCircuit)
+         return 0U;
+       return S.IsStateMachine && !S.HasNumbers ? 40U : 3U;
+     }},
     {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
     {"pdr", word::runPdr,
      [](const Shape &S) { return S.HasNumbers                   ? 12U

@@ -1,7 +1,16 @@
 #include "vouch/Engine/Registry.h"
 #include "vouch/Model/Cycles.h"
+#include "vouch/Model/DataVariables.h"
 
 namespace vouch {
+
+static bool isStateMachine(const Cfa &Automaton) {
+  constexpr size_t LeastControl = 4, ControlPerData = 2;
+  size_t Count = Automaton.Globals.size(), Data = dataVariables(Automaton).size();
+  for (const Procedure &Each : Automaton.Procedures)
+    Count += Each.Locals.size();
+  return Count - Data >= std::max(LeastControl, ControlPerData * Data);
+}
 
 Shape shapeOf(const Cfa &Automaton) {
   size_t Cyclic = countCyclicLocations(Automaton);
@@ -23,6 +32,7 @@ Shape shapeOf(const Cfa &Automaton) {
     for (const Input &Read : Place.Inputs)
       Classify(Read.Variable);
   }
+  Result.IsStateMachine = Result.IsProvable && !Result.IsBitLevel && isStateMachine(Automaton);
   return Result;
 }
 

@@ -19,6 +19,8 @@ struct Shape {
   bool HasNumbers = false;
   /// Every variable is a Bool or a single bit.
   bool IsBitLevel = false;
+  /// There are several variables, and most of them only ever hold one of a few constants.
+  bool IsStateMachine = false;
 
   // The driver knows these.
   bool IsCircuit = false;

@@ -26,19 +26,4 @@ void Precision::remove(Term Item) {
     Items.remove(Item);
 }
 
-std::vector<Term> atomsOf(Term Formula) {
-  std::vector<Term> Atoms;
-  llvm::SetVector<Term> Parts;
-  Parts.insert(Formula);
-  for (size_t Next = 0; Next < Parts.size(); ++Next) {
-    Term Part = Parts[Next];
-    if (llvm::all_of(Part.operands(), [](Term T) { return T.sort().isBool(); }) &&
-        !Part.isVariable())
-      Parts.insert_range(Part.operands());
-    else
-      Atoms.push_back(Part);
-  }
-  return Atoms;
-}
-
 } // namespace vouch::cegar

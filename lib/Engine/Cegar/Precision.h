@@ -31,7 +31,4 @@ private:
   llvm::SetVector<Term> All;
 };
 
-/// The parts of \p Formula below its Boolean operators.
-std::vector<Term> atomsOf(Term Formula);
-
 } // namespace vouch::cegar

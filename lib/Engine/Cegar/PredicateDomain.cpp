@@ -15,8 +15,8 @@ public:
         FollowsExplicit(Given.Chosen.Domains.front() == DomainKind::Explicit) {}
 
   void learnProperty(LocationId At, Term Fails) override {
-    std::vector<Term> Atoms = atomsOf(Fails);
-    std::erase_if(Atoms, [&](Term Atom) { return !Code.isLive(At, Atom) || isControl(Atom); });
+    std::vector<Term> Atoms = Code.stateAtoms(At, Fails);
+    std::erase_if(Atoms, [&](Term Atom) { return isControl(Atom); });
     for (Term Atom : llvm::ArrayRef(Atoms).take_front(MaxPropertyAtoms))
       Items.add(At, Atom);
   }

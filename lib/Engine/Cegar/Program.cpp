@@ -1,11 +1,28 @@
 #include "Program.h"
+#include "vouch/Model/DataVariables.h"
 #include "vouch/Term/Build.h"
+#include <llvm/ADT/SetVector.h>
 
 namespace vouch::cegar {
 
+std::vector<Term> atomsOf(Term Formula) {
+  std::vector<Term> Atoms;
+  llvm::SetVector<Term> Parts;
+  Parts.insert(Formula);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    Term Part = Parts[Next];
+    if (llvm::all_of(Part.operands(), [](Term T) { return T.sort().isBool(); }) &&
+        !Part.isVariable())
+      Parts.insert_range(Part.operands());
+    else
+      Atoms.push_back(Part);
+  }
+  return Atoms;
+}
+
 Program::Program(const Cfa &Flat)
     : Flat(Flat), Needed(Flat, [](CheckId) { return true; }), Live(Flat.Locations.size()),
-      Ways(Flat.Locations.size()) {
+      Ways(Flat.Locations.size()), Data(dataVariables(Flat)) {
   // The transition system takes what the entry leaves unassigned as zero.
   Substitution Start;
   for (Term Variable : variables()) {
@@ -32,7 +49,6 @@ Program::Program(const Cfa &Flat)
       Ways[At].push_back(std::move(New));
     }
   }
-  findData();
 }
 
 bool Program::isLive(LocationId At, Term T) const {
@@ -40,41 +56,19 @@ bool Program::isLive(LocationId At, Term T) const {
          llvm::all_of(freeVariables(T), [&](Term Variable) { return Needed.isLive(At, Variable); });
 }
 
-/// Computed values and inputs are data, and so is each choice and variable that they flow into.
-void Program::findData() {
-  llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> FlowsInto;
-  llvm::DenseSet<Term> Own(llvm::from_range, variables());
-  std::vector<Term> Unvisited, Spreading;
-  auto Flow = [&](Term From, Term Into) {
-    if (From.isConstant() || From.sort().isBool())
-      return;
-    auto &Known = FlowsInto[From];
-    if (Known.empty())
-      Unvisited.push_back(From);
-    Known.push_back(Into);
-  };
-  for (const std::vector<Way> &Leaving : Ways)
-    for (const Way &Each : Leaving)
-      for (auto [Variable, Value] : Each.Updates)
-        Flow(Value, Variable);
-  while (!Unvisited.empty()) {
-    Term T = Unvisited.back();
-    Unvisited.pop_back();
-    if (T.op() == Op::Ite) {
-      Flow(T[1], T);
-      Flow(T[2], T);
-    } else if (T.op() == Op::ZeroExtend || T.op() == Op::SignExtend || T.op() == Op::Extract) {
-      Flow(T[0], T);
-    } else if (!Own.contains(T) && T.sort() != Sort::bits(1)) {
-      Spreading.push_back(T);
-    }
-  }
-  while (!Spreading.empty()) {
-    Term T = Spreading.back();
-    Spreading.pop_back();
-    if (Data.insert(T).second)
-      llvm::append_range(Spreading, FlowsInto[T]);
-  }
+/// Whether \p T has few parts, counting shared ones each time.
+static bool isSmall(Term T) {
+  constexpr size_t MaxParts = 24;
+  llvm::SmallVector<Term, 2 * MaxParts> Parts = {T};
+  for (size_t Next = 0; Next < Parts.size() && Parts.size() <= MaxParts; ++Next)
+    llvm::append_range(Parts, Parts[Next].operands());
+  return Parts.size() <= MaxParts;
+}
+
+std::vector<Term> Program::stateAtoms(LocationId At, Term Formula) const {
+  std::vector<Term> Atoms = atomsOf(Formula);
+  std::erase_if(Atoms, [&](Term Atom) { return !isSmall(Atom) || !isLive(At, Atom); });
+  return Atoms;
 }
 
 } // namespace vouch::cegar

@@ -18,6 +18,9 @@ struct Way {
   Term valueAfter(Term Variable) const { return Updates.lookup_or(Variable, Variable); }
 };
 
+/// The parts of \p Formula below its Boolean operators.
+std::vector<Term> atomsOf(Term Formula);
+
 /// A flat CFA in the form that abstraction works on. Its entry reads no variable.
 class Program {
 public:
@@ -33,12 +36,12 @@ public:
   }
   /// Whether all variables of \p T are the program's, and live at \p At.
   bool isLive(LocationId At, Term T) const;
+  /// The small atoms of \p Formula that speak only of the state at \p At.
+  std::vector<Term> stateAtoms(LocationId At, Term Formula) const;
   /// Whether \p Variable only ever holds a truth value or one of the program's constants.
   bool isControl(Term Variable) const { return !Data.contains(Variable); }
 
 private:
-  void findData();
-
   const Cfa &Flat;
   Relevance Needed;
   std::vector<std::vector<Term>> Live;

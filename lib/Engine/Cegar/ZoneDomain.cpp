@@ -71,9 +71,8 @@ public:
   }
 
   void learnProperty(LocationId At, Term Fails) override {
-    for (Term Atom : atomsOf(Fails))
-      if (Code.isLive(At, Atom))
-        learn(At, Atom);
+    for (Term Atom : Code.stateAtoms(At, Fails))
+      learn(At, Atom);
   }
 
   bool learn(LocationId At, Term Fact) override {

@@ -26,16 +26,12 @@ public:
   }
 
   ClauseSystem build() {
+    findChanged();
     for (ProcedureId Id = 0; Id < Automaton.Procedures.size(); ++Id) {
       if (Id != 0)
         addEntry(Id);
-      SetVector<LocationId> Reached;
-      Reached.insert(Automaton.Procedures[Id].Entry);
-      for (size_t Next = 0; Next < Reached.size(); ++Next) {
-        addSteps(Id, Reached[Next]);
-        for (const Edge &Out : Automaton.Locations[Reached[Next]].Edges)
-          Reached.insert(Out.Target);
-      }
+      for (LocationId At : locationsOf(Automaton.Procedures[Id]))
+        addSteps(Id, At);
     }
     findLiveVariables();
     return std::move(System);
@@ -44,17 +40,41 @@ public:
 private:
   PredicateId failureOf(ProcedureId Id) const { return Automaton.Locations.size() + Id; }
 
+  SetVector<LocationId> locationsOf(const Procedure &Owner) const {
+    SetVector<LocationId> Reached;
+    Reached.insert(Owner.Entry);
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      for (const Edge &Out : Automaton.Locations[Reached[Next]].Edges)
+        Reached.insert(Out.Target);
+    return Reached;
+  }
+
+  void findChanged() {
+    for (const Procedure &Called : drop_begin(Automaton.Procedures)) {
+      Changed.insert_range(Called.Results);
+      for (LocationId At : locationsOf(Called))
+        for (const Edge &Out : Automaton.Locations[At].Edges) {
+          for (const Assignment &Update : Out.Updates)
+            Changed.insert(Update.Variable);
+          if (Out.Callee)
+            Changed.insert_range(Out.Callee->Results);
+        }
+    }
+    copy_if(Automaton.Globals, std::back_inserter(ChangedGlobals),
+            [&](Term Global) { return Changed.contains(Global); });
+  }
+
   void addEntry(ProcedureId Id) {
     const Procedure &Called = Automaton.Procedures[Id];
     Clause Enter = {
         .Source = System.Start, .Target = Called.Entry, .Guard = mkTrue(), .IsStep = false};
     std::vector<Term> &OnEntry = System.Predicates[failureOf(Id)].Variables;
     for (Term Variable : concat<const Term>(Called.Parameters, Automaton.Globals)) {
-      OnEntry.push_back(copyOf(Variable, ".old"));
+      OnEntry.push_back(Changed.contains(Variable) ? copyOf(Variable, ".old") : Variable);
       Enter.Updates.push_back({OnEntry.back(), Variable});
     }
     std::vector<Term> &Summary = System.Predicates[Called.Exit].Variables = OnEntry;
-    append_range(Summary, concat<const Term>(Called.Results, Automaton.Globals));
+    append_range(Summary, concat<const Term>(Called.Results, ChangedGlobals));
     System.Clauses.push_back(std::move(Enter));
   }
 
@@ -91,12 +111,12 @@ private:
     System.Clauses.push_back(Moves);
 
     Moves.Call->Of = Automaton.Procedures[Made.Callee].Exit;
-    for (Term Variable : concat<const Term>(Made.Results, Automaton.Globals))
+    for (Term Variable : concat<const Term>(Made.Results, ChangedGlobals))
       Moves.Call->Arguments.push_back(Moves.Inputs.emplace_back(copyOf(Variable, ".returned")));
     // A result may be stored in a global, and then replaces what the callee left there.
     ArrayRef<Term> Returned =
-        ArrayRef(Moves.Inputs).take_back(Made.Results.size() + Automaton.Globals.size());
-    for (auto [Global, Value] : zip(Automaton.Globals, Returned.drop_front(Made.Results.size())))
+        ArrayRef(Moves.Inputs).take_back(Made.Results.size() + ChangedGlobals.size());
+    for (auto [Global, Value] : zip(ChangedGlobals, Returned.drop_front(Made.Results.size())))
       After[Global] = Value;
     for (auto [Result, Value] : zip(Made.Results, Returned))
       After[Result] = Value;
@@ -145,6 +165,9 @@ private:
   }
 
   const Cfa &Automaton;
+  /// What a called procedure may assign. Any other variable is its own value on entry.
+  DenseSet<Term> Changed;
+  std::vector<Term> ChangedGlobals;
   ClauseSystem System;
 };
 

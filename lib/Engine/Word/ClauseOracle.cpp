@@ -57,8 +57,8 @@ void ClauseOracle::assume(PredicateId Of, Term Invariant) {
 
 std::vector<Term> ClauseOracle::solution(ArrayRef<const Cube *> Excluded) const {
   std::vector<Term> Formulas;
-  for (const Site &Each : Sites)
-    Formulas.push_back(Each.Known);
+  for (auto [Id, Each] : enumerate(Sites))
+    Formulas.push_back(Each.Incoming.empty() && Id != System.Start ? mkFalse() : Each.Known);
   for (const Cube *States : Excluded)
     Formulas[States->Location] = mkAnd(Formulas[States->Location], mkNot(formulaOf(*States)));
   Formulas[System.Error] = mkFalse();

@@ -25,13 +25,17 @@ void substitute(Cfa &Automaton, Substitution Replace) {
   }
 }
 
-/// Gives each selector that \p Seeds settle its value.
-Substitution settle(llvm::ArrayRef<Term> Selectors, const Family &Seeds) {
+/// Gives each selector that is not \p Open its value.
+Substitution settle(llvm::ArrayRef<Term> Selectors, const Seed &Kept, const Seed &Open) {
   Substitution Settled;
   for (auto [Member, Selector] : llvm::enumerate(Selectors))
-    if (Seeds.Kept[Member] || !Seeds.Restriction)
-      Settled.bind(Selector, mkBool(!Seeds.Kept[Member]));
+    if (!Open[Member])
+      Settled.bind(Selector, mkBool(!Kept[Member]));
   return Settled;
+}
+
+Seed openIn(const Family &Seeds) {
+  return Seeds.Restriction ? Seed(Seeds.Kept).flip() : Seed(Seeds.Kept.size());
 }
 
 } // namespace
@@ -76,9 +80,9 @@ std::optional<unsigned> Abstractions::memberOf(Term Selector) const {
   return Found == Members.end() ? std::nullopt : std::optional(Found->second);
 }
 
-TransitionSystem Abstractions::systemOf(const Family &Seeds) const {
+TransitionSystem Abstractions::systemOf(const Seed &Kept, const Seed &Open) const {
   TransitionSystem System = *system();
-  Substitution Settled = settle(Selectors, Seeds);
+  Substitution Settled = settle(Selectors, Kept, Open);
   for (TransitionSystem::State &Each : System.States) {
     Each.Initial = Each.Initial ? Settled(Each.Initial) : Term();
     Each.Next = Settled(Each.Next);
@@ -87,21 +91,32 @@ TransitionSystem Abstractions::systemOf(const Family &Seeds) const {
     Failure.Condition = Settled(Failure.Condition);
   System.Constraint = Settled(System.Constraint);
   System.InitialConstraint = Settled(System.InitialConstraint);
+  for (unsigned Member : Open.set_bits())
+    System.States.push_back({Selectors[Member], Term(), Selectors[Member]});
+  return System;
+}
+
+TransitionSystem Abstractions::systemOf(const Family &Seeds) const {
+  Seed Open = openIn(Seeds);
+  TransitionSystem System = systemOf(Seeds.Kept, Open);
   if (!Seeds.Restriction)
     return System;
-
-  // Initial values may mention initial inputs, but no state variables.
-  Substitution ToChoices;
-  size_t OwnStates = System.States.size();
-  for (Seed Open = without(whole(), Seeds.Kept); unsigned Member : Open.set_bits()) {
-    ToChoices.bind(Selectors[Member], Choices[Member]);
+  // For the engines, initial values may mention initial inputs, but no state variables.
+  Substitution ToChoices = choose(Seeds);
+  for (unsigned Member : Open.set_bits())
     System.InitialInputs.push_back(Choices[Member]);
-    System.States.push_back({Selectors[Member], Choices[Member], Selectors[Member]});
-  }
-  for (TransitionSystem::State &Each : llvm::MutableArrayRef(System.States).take_front(OwnStates))
-    Each.Initial = Each.Initial ? ToChoices(Each.Initial) : Term();
-  System.InitialConstraint = ToChoices(mkAnd(System.InitialConstraint, Settled(Seeds.Restriction)));
+  for (TransitionSystem::State &Each : System.States)
+    if (Each.Initial || memberOf(Each.Variable))
+      Each.Initial = ToChoices(Each.Initial ? Each.Initial : Each.Variable);
+  System.InitialConstraint = ToChoices(mkAnd(System.InitialConstraint, Seeds.Restriction));
   return System;
+}
+
+Substitution Abstractions::choose(const Family &Seeds) const {
+  Substitution ToChoices;
+  for (auto [Member, Selector] : llvm::enumerate(Selectors))
+    ToChoices.bind(Selector, Seeds.Kept[Member] ? mkFalse() : Choices[Member]);
+  return ToChoices;
 }
 
 Cfa Abstractions::automatonOf(const Family &Seeds) const {
@@ -109,19 +124,18 @@ Cfa Abstractions::automatonOf(const Family &Seeds) const {
   // A view keeps the names of locations, and `adopt` reads these.
   for (auto [At, L] : llvm::enumerate(Automaton.Locations))
     L.Name = std::to_string(At);
-  substitute(Automaton, settle(Selectors, Seeds));
+  Seed Open = openIn(Seeds);
+  substitute(Automaton, settle(Selectors, Seeds.Kept, Open));
   if (!Seeds.Restriction)
     return Automaton;
 
   Location Start{.Name = "selectors", .Edges = {{Automaton.main().Entry, mkTrue()}}};
-  Substitution ToChoices = settle(Selectors, Seeds);
-  for (Seed Open = without(whole(), Seeds.Kept); unsigned Member : Open.set_bits()) {
-    ToChoices.bind(Selectors[Member], Choices[Member]);
+  for (unsigned Member : Open.set_bits()) {
     Automaton.Globals.push_back(Selectors[Member]);
     Start.Inputs.push_back({Choices[Member]});
     Start.Edges.front().Updates.push_back({Selectors[Member], Choices[Member]});
   }
-  Start.Assumption = ToChoices(Seeds.Restriction);
+  Start.Assumption = choose(Seeds)(Seeds.Restriction);
   Automaton.Procedures.front().Entry = Automaton.Locations.size();
   Automaton.Locations.push_back(std::move(Start));
   return Automaton;
@@ -154,7 +168,8 @@ Term Abstractions::adopt(Term Invariant, const SystemView &Theirs) const {
 
 Cfa Abstractions::probed() const {
   Cfa Automaton = Whole;
-  substitute(Automaton, settle(AllSelectors, {Seed(AllSelectors.size(), true)}));
+  substitute(Automaton,
+             settle(AllSelectors, Seed(AllSelectors.size(), true), Seed(AllSelectors.size())));
   Automaton.MustExhaust = false;
   return Automaton;
 }

@@ -2,6 +2,7 @@
 #include "Seed.h"
 #include "vouch/Model/MarkedCfa.h"
 #include "vouch/Model/TransitionSystem.h"
+#include "vouch/Term/Walk.h"
 
 namespace vouch::cores {
 
@@ -27,7 +28,10 @@ public:
 
   /// The executions of any of \p Seeds. Selectors that stay open are constant state variables.
   TransitionSystem systemOf(const Family &Seeds) const;
-  /// Likewise, where the first step reads those selectors.
+  /// Likewise for the seeds that have all of \p Kept and any of \p Open. The selectors of those are
+  /// states without initial values, which other initial values may mention.
+  TransitionSystem systemOf(const Seed &Kept, const Seed &Open) const;
+  /// As the first, where the first step reads those selectors.
   Cfa automatonOf(const Family &Seeds) const;
   /// The seed under which an execution of either of those runs, given how it starts.
   Seed seedOf(const Family &Seeds, llvm::ArrayRef<Assignment> Start) const;
@@ -38,6 +42,9 @@ public:
   Cfa probed() const;
 
 private:
+  /// Replaces the selectors that a family leaves open by their choices.
+  Substitution choose(const Family &Seeds) const;
+
   Cfa Whole, Sliced;
   std::unique_ptr<SystemView> View;
   std::vector<Term> AllSelectors, Selectors;

@@ -7,10 +7,25 @@ namespace vouch::cores {
 static constexpr size_t ProofsKept = 4;
 /// Work on a certificate may take this multiple of the longest proof's time, and these seconds.
 static constexpr double ReuseShare = 4, ReuseSeconds = 1;
+static constexpr double LeastBmcSeconds = 0.005;
+/// A circuit is worth making for a seed that is this many times smaller than the last one's.
+static constexpr double FocusRatio = 1.5;
 
 Checker::Checker(const Abstractions &Design, Prover &Engines, SolverKind Solver)
     : Design(Design), Engines(Engines), Solver(Solver), Map(Design.selectors()),
-      Bugs(Refuter::create(Design)) {}
+      Bugs(Refuter::create(Design, Seed(Design.size()), Design.whole())) {}
+
+Refuter *Checker::refuterFor(const Seed &Kept) const {
+  return Focused && Focused->covers(Kept) ? Focused.get() : Bugs.get();
+}
+
+void Checker::focus(const Seed &Fixed, const Seed &Open) {
+  PhaseTimer Timer("cores.focus");
+  Refuter *Current = refuterFor(Seed(Fixed) |= Open);
+  if (Current && !knowsAllCorrections() && Open.any() &&
+      (Fixed.count() + Open.count()) * FocusRatio < Current->size())
+    Focused = Refuter::create(Design, Fixed, Open);
+}
 
 void Checker::noteCore(const Seed &Core) {
   Term Clause = Map.blockSupersets(Core);
@@ -37,9 +52,13 @@ Judgement Checker::check(const Seed &Kept, const Budget &Limit) {
   ++counter("cores.checks");
   if (std::optional<Seed> Part = reuseProofs(Kept, Limit))
     return Judgement::safe(std::move(*Part));
-  if (Bugs && !Kept.all())
-    if (Judgement Shallow = Bugs->search({Kept}, Limit); Shallow.isUnsafe())
+  if (Refuter *Bounded = refuterFor(Kept); Bounded && !Kept.all()) {
+    // BMC is of use only as long as it is quicker than the engines.
+    Budget Short =
+        Limit.slice(std::max(LeastBmcSeconds, EngineSeconds / std::max(EngineCalls, 1U)));
+    if (Judgement Shallow = Bounded->search({Kept}, Short); Shallow.isUnsafe())
       return Shallow;
+  }
   return checkAfresh(Kept, Limit);
 }
 
@@ -57,17 +76,20 @@ std::optional<Seed> Checker::reuseProofs(const Seed &Kept, const Budget &Limit) 
 /// BMC would have found a counterexample within its depth, so it learns from a longer one.
 Prover::Answer Checker::prove(const Family &Seeds, const Budget &Limit) {
   Prover::Answer Found = Engines.decide(Seeds, Limit);
-  if (Bugs && Found.isUnsafe())
-    Bugs->deepen(Found.Length);
+  if (Refuter *Bounded = Seeds.Restriction ? Bugs.get() : refuterFor(Seeds.Kept);
+      Bounded && Found.isUnsafe())
+    Bounded->deepen(Found.Length);
   return Found;
 }
 
 Judgement Checker::checkAfresh(const Seed &Kept, const Budget &Limit) {
   auto Start = Budget::Clock::now();
   Prover::Answer Found = prove({Kept}, Limit);
+  std::chrono::duration<double> Taken = Budget::Clock::now() - Start;
+  EngineSeconds += Taken.count();
+  ++EngineCalls;
   if (!Found.Proof)
     return {Found.Kind, std::move(Found.Witness)};
-  std::chrono::duration<double> Taken = Budget::Clock::now() - Start;
   LongestProofSeconds = std::max(LongestProofSeconds, Taken.count());
   Budget Short = Limit.slice(ReuseSeconds + ReuseShare * LongestProofSeconds);
   auto Proof = std::make_unique<ProofCore>(Design, *Found.Proof, Kept, Solver, Short);
@@ -80,17 +102,20 @@ Judgement Checker::checkAfresh(const Seed &Kept, const Budget &Limit) {
 }
 
 Seed Checker::screen(const Seed &Kept, const Seed &Candidates, const Budget &Limit) {
-  return Bugs && !knowsAllCorrections() ? Bugs->screen(Kept, Candidates, Limit)
+  Refuter *Runs = refuterFor(Kept);
+  return Runs && !knowsAllCorrections() ? Runs->screen(Kept, Candidates, Limit)
                                         : Seed(Design.size());
 }
 
 Seed Checker::screenNearby(const Seed &Kept, const Seed &Candidates) {
-  return Bugs ? Bugs->screenNearby(Kept, Candidates) : Seed(Design.size());
+  Refuter *Runs = refuterFor(Kept);
+  return Runs ? Runs->screenNearby(Kept, Candidates) : Seed(Design.size());
 }
 
 void Checker::findShallowCorrections(unsigned Size, const Seed &Suspects, const Budget &Limit) {
   if (!Bugs)
     return;
+  Focused.reset();
   Seed Whole = Design.whole();
   auto NoteEach = [&](const Seed &Needed) {
     for (unsigned Member : Needed.set_bits())

@@ -17,6 +17,10 @@ public:
   void noteCore(const Seed &Core);
   void noteUnsafe(const Seed &Unsafe);
 
+  /// The next seeds will have all of \p Fixed and any of \p Open. If that is far less than
+  /// before, simulation and BMC move to a circuit for just those.
+  void focus(const Seed &Fixed, const Seed &Open);
+
   Judgement check(const Seed &Kept, const Budget &Limit);
   /// A safe part of \p Kept, if the certificate of an earlier seed proves that there is one.
   std::optional<Seed> reuseProofs(const Seed &Kept, const Budget &Limit);
@@ -36,6 +40,7 @@ public:
   bool knowsAllCorrections() const { return ProvedSize == AnySize; }
 
 private:
+  Refuter *refuterFor(const Seed &Kept) const;
   Prover::Answer prove(const Family &Seeds, const Budget &Limit);
   Judgement checkAfresh(const Seed &Kept, const Budget &Limit);
 
@@ -43,12 +48,15 @@ private:
   Prover &Engines;
   SolverKind Solver;
   SeedMap Map;
-  std::unique_ptr<Refuter> Bugs;
+  /// For all seeds, and for those in focus. Either may be null.
+  std::unique_ptr<Refuter> Bugs, Focused;
   /// The most recently useful first.
   std::deque<std::unique_ptr<ProofCore>> Proofs;
   /// The map has every minimal correction set of up to this many elements.
   unsigned ProvedSize = 0;
-  double LongestProofSeconds = 0;
+  /// Of the engines' checks of single seeds.
+  double EngineSeconds = 0, LongestProofSeconds = 0;
+  unsigned EngineCalls = 0;
 };
 
 } // namespace vouch::cores

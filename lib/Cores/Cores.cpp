@@ -89,6 +89,7 @@ private:
   SafeSeed shrink(Seed Kept) {
     bool IsMinimal = true;
     Seed Untried = without(Kept, Map.needed());
+    Seeds.focus(without(Kept, Untried), Untried);
     Untried.reset(Seeds.screen(Kept, Untried, shareOf(Limit, ShareOfCorrections)));
     while (Untried.any() && !Limit.isSpent()) {
       unsigned Member = Untried.find_last();
@@ -96,6 +97,7 @@ private:
       Judgement Rest = check(without(Kept, Member));
       if (Rest.isSafe()) {
         Untried &= Kept = Rest.Witness;
+        Seeds.focus(without(Kept, Untried), Untried);
         if (!Seeds.knowsAllCorrections())
           draft({Kept});
       } else if (Rest.isUnsafe()) {
@@ -139,6 +141,7 @@ private:
     }
     std::chrono::duration<double> Taken = Budget::Clock::now() - Start;
     Budget Short = Limit.slice(TrimmingSeconds + Taken.count());
+    Seeds.focus(Seed(Design.size()), Kept);
     Seed Needed = Seeds.screen(Kept, Kept, Short);
     for (unsigned Member = Design.size(); Member-- > 0 && !Short.isSpent();)
       if (Kept[Member] && !Needed[Member])
@@ -151,13 +154,6 @@ private:
     SafeSeed Safe = shrink(firstSupport());
     publish(Safe);
     return Safe.IsMinimal;
-  }
-
-  /// The first core, which on the way shows many of the correction sets of one element.
-  SafeSeed findFirst() {
-    Seed Support = firstSupport();
-    Seeds.findShallowCorrections(1, Support, shareOf(Limit, ShareOfCorrections));
-    return shrink(Support);
   }
 
   /// Phase 1 of UMIVC. Only the unbounded check ends it, and that finds the correction sets that
@@ -185,7 +181,7 @@ private:
     if (CorrectionSize == AnySize) {
       findCorrections(AnySize, Design.whole(), Limit);
     } else if (CorrectionSize > 0) {
-      SafeSeed First = findFirst();
+      SafeSeed First = shrink(firstSupport());
       Accept(First);
       findCorrections(CorrectionSize, First.Kept, shareOf(Limit, ShareOfCorrections));
     }
@@ -211,9 +207,10 @@ private:
   /// Every core meets every correction set. So this tries the minimal hitting sets of those found
   /// so far that are smaller than the best core, until there are none.
   bool findSmallest() {
-    SafeSeed Best = findFirst();
+    SafeSeed Best = shrink(firstSupport());
     Seeds.noteCore(Best.Kept);
     draft(Best);
+    Seeds.findShallowCorrections(1, Best.Kept, shareOf(Limit, ShareOfCorrections));
     while (Best.Kept.any() && !Limit.isSpent()) {
       std::optional<Seed> Kept = Map.drawMinimal(Best.Kept.count() - 1, Limit);
       if (!Kept)

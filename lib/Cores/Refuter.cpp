@@ -15,24 +15,23 @@ static constexpr unsigned Lanes = 64, ShortestRun = 32;
 /// Passes over the candidates take turns to let freed elements stray once in 2^0, 2^2 and 2^4
 /// steps.
 static constexpr unsigned Rarities[] = {0, 2, 4};
+/// A pass that settles no more than one candidate in so many has cost more than BMC would have.
+static constexpr size_t CandidatesPerFind = 128;
 
-std::unique_ptr<Refuter> Refuter::create(const Abstractions &Design) {
+std::unique_ptr<Refuter> Refuter::create(const Abstractions &Design, const Seed &Fixed,
+                                         const Seed &Open) {
   if (!Design.system())
     return nullptr;
-  // With no initial value, a selector is the same latch in initial values as in later steps.
-  TransitionSystem System = *Design.system();
-  for (Term Selector : Design.selectors())
-    System.States.push_back({Selector, Term(), Selector});
-  std::optional<bit::Lowered> Result = bit::lower(System, LargestArrayBits);
+  std::optional<bit::Lowered> Result = bit::lower(Design.systemOf(Fixed, Open), LargestArrayBits);
   if (!Result || Result->SmallestAbstracted || Result->Circuit.Graph.size() > LargestUnrolling)
     return nullptr;
-  return std::make_unique<Refuter>(Design, std::move(Result->Circuit));
+  return std::make_unique<Refuter>(Design, Fixed, Open, std::move(Result->Circuit));
 }
 
-Refuter::Refuter(const Abstractions &Design, bit::Machine Lowered)
-    : Design(Design), Circuit(std::move(Lowered)), Frames(Circuit, bit::Unroller::Start::Initial),
-      Sat(Frames.Graph), Blaster(Frames.Graph), IsOwnLeaf(Circuit.leafCount() + 1),
-      IsAlive(Literal::constant(true)) {
+Refuter::Refuter(const Abstractions &Design, Seed Fixed, Seed Open, bit::Machine Lowered)
+    : Design(Design), Fixed(std::move(Fixed)), Open(std::move(Open)), Circuit(std::move(Lowered)),
+      Frames(Circuit, bit::Unroller::Start::Initial), Sat(Frames.Graph), Blaster(Frames.Graph),
+      IsOwnLeaf(Circuit.leafCount() + 1), IsAlive(Literal::constant(true)) {
   Word AllKept;
   for (uint32_t Node = 0; Node < Circuit.Graph.size(); ++Node)
     AllKept.emplace_back(Node, false);
@@ -69,15 +68,16 @@ Judgement Refuter::search(const Family &Seeds, const Budget &Limit) {
   // The other selectors are left open, so the model may show a larger seed to be unsafe.
   Word Assumptions;
   for (unsigned Member : Seeds.Kept.set_bits())
-    Assumptions.push_back(~IsFreed(Member));
+    if (Open[Member])
+      Assumptions.push_back(~IsFreed(Member));
   if (Seeds.Restriction)
     Assumptions.push_back(Blaster.blastFormula(Seeds.Restriction));
   Assumptions.push_back(Fails);
   Satisfiability Answer = Sat.solve(Assumptions, Limit, ConflictsPerQuery);
   if (Answer != Satisfiability::Sat)
     return Answer == Satisfiability::Unsat ? Judgement::safe({}) : Judgement();
-  Seed Kept(Design.size());
-  for (unsigned Member = 0; Member < Design.size(); ++Member)
+  Seed Kept = Fixed;
+  for (unsigned Member : Open.set_bits())
     Kept[Member] = !Sat.value(IsFreed(Member));
   Last = Frames.execution(Sat);
   return Judgement::unsafe(std::move(Kept));
@@ -137,20 +137,20 @@ Seed Refuter::screen(const Seed &Kept, const Seed &Candidates, const Budget &Lim
   Seed Needed(Design.size());
   for (size_t Pass = 0, Fruitless = 0; Fruitless < std::size(Rarities); ++Pass) {
     size_t Before = Needed.count();
-    auto Open = llvm::to_vector(without(Candidates, Needed).set_bits());
-    for (size_t First = 0; First < Open.size() && !Limit.isSpent(); First += Lanes)
-      Needed |= simulate(Kept, llvm::ArrayRef(Open).drop_front(First).take_front(Lanes),
+    auto Untried = llvm::to_vector(without(Candidates, Needed).set_bits());
+    for (size_t First = 0; First < Untried.size() && !Limit.isSpent(); First += Lanes)
+      Needed |= simulate(Kept, llvm::ArrayRef(Untried).drop_front(First).take_front(Lanes),
                          Rarities[Pass % std::size(Rarities)], {});
-    Fruitless = Needed.count() == Before ? Fruitless + 1 : 0;
+    Fruitless = (Needed.count() - Before) * CandidatesPerFind <= Untried.size() ? Fruitless + 1 : 0;
   }
   return Needed;
 }
 
 Seed Refuter::screenNearby(const Seed &Kept, const Seed &Candidates) {
-  auto Open = llvm::to_vector(Candidates.set_bits());
-  if (Open.empty() || Last.Steps.empty())
+  auto Untried = llvm::to_vector(Candidates.set_bits());
+  if (Untried.empty() || Last.Steps.empty())
     return Seed(Design.size());
-  return simulate(Kept, llvm::ArrayRef(Open).take_back(Lanes), Rarities[1],
+  return simulate(Kept, llvm::ArrayRef(Untried).take_back(Lanes), Rarities[1],
                   std::exchange(Last, {}));
 }
 

@@ -11,9 +11,15 @@ namespace vouch::cores {
 /// nothing proves nothing.
 class Refuter {
 public:
-  /// Null if the design is no circuit of moderate size.
-  static std::unique_ptr<Refuter> create(const Abstractions &Design);
-  Refuter(const Abstractions &Design, bit::Machine Lowered);
+  /// For the seeds that have all of \p Fixed and any of \p Open. Null if the design is no circuit
+  /// of moderate size.
+  static std::unique_ptr<Refuter> create(const Abstractions &Design, const Seed &Fixed,
+                                         const Seed &Open);
+  Refuter(const Abstractions &Design, Seed Fixed, Seed Open, bit::Machine Lowered);
+
+  bool covers(const Seed &Kept) const { return without(Kept, Open) == Fixed; }
+  /// That of the largest seed.
+  unsigned size() const { return Fixed.count() + Open.count(); }
 
   /// No seed that breaks \p Clause, a formula over selectors, will be asked about.
   void restrict(Term Clause) { Sat.require(Blaster.blastFormula(Clause)); }
@@ -33,6 +39,7 @@ private:
                 const bit::Execution &Guide);
 
   const Abstractions &Design;
+  Seed Fixed, Open;
   bit::Machine Circuit;
   bit::Unroller Frames;
   CircuitSolver Sat;

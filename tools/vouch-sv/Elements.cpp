@@ -35,6 +35,30 @@ bool isOperand(const SyntaxNode &Expression) {
   });
 }
 
+/// The number of unpacked dimensions of each array that is declared in \p Module.
+std::map<std::string_view, size_t> findArrays(const SyntaxNode &Module) {
+  std::map<std::string_view, size_t> Arrays;
+  findBelow(Module, [&](const SyntaxNode &Each) {
+    if (const auto *Declared = Each.as_if<DeclaratorSyntax>())
+      if (!Declared->dimensions.empty())
+        Arrays[Declared->name.valueText()] = Declared->dimensions.size();
+    return false;
+  });
+  return Arrays;
+}
+
+/// Whether \p Target is a word, and not several words of one of \p Arrays.
+bool isWord(const SyntaxNode &Target, const std::map<std::string_view, size_t> &Arrays) {
+  auto Array = Arrays.find(Target.getFirstToken().valueText());
+  if (Array == Arrays.end() || Target.kind == SyntaxKind::ScopedName)
+    return true;
+  const auto *Indexed = Target.as_if<IdentifierSelectNameSyntax>();
+  if (!Indexed || Indexed->selectors.size() < Array->second)
+    return false;
+  const SelectorSyntax *Last = Indexed->selectors[Array->second - 1]->selector;
+  return Last && Last->kind == SyntaxKind::BitSelect;
+}
+
 /// The expression that \p Node gives and what it assigns that to, if \p Node is an element.
 std::pair<const SyntaxNode *, const SyntaxNode *> partsOf(const SyntaxNode &Node) {
   if (const auto *If = Node.as_if<ConditionalStatementSyntax>())
@@ -58,9 +82,11 @@ std::pair<const SyntaxNode *, const SyntaxNode *> partsOf(const SyntaxNode &Node
 
 std::string Elements::declareSwitches(const SyntaxNode &Module, const Printer &Source) {
   std::string Text;
+  auto Arrays = findArrays(Module);
   findBelow(Module, [&](const SyntaxNode &Each) {
     auto [Output, Target] = partsOf(Each);
-    if (!Output || needsConstants(Each) || !isOperand(Target ? Each : *Output))
+    if (!Output || needsConstants(Each) || !isOperand(Target ? Each : *Output) ||
+        (Target && !isWord(*Target, Arrays)))
       return false;
     auto [Known, IsNew] = Outputs.try_emplace(Output, Marked{Found.size(), Target});
     if (IsNew)
@@ -72,7 +98,8 @@ std::string Elements::declareSwitches(const SyntaxNode &Module, const Printer &S
 }
 
 /// The free operand is signed and as wide as the target, so that it changes neither the sign nor
-/// the width at which the user's own is evaluated.
+/// the width at which the user's own is evaluated. Yosys's own reader needs the braces around a
+/// part-select.
 std::string Elements::freed(const SyntaxNode &Output, Printer &Source) {
   auto [Number, Target] = Outputs.at(&Output);
   Current = &Output;
@@ -83,8 +110,8 @@ std::string Elements::freed(const SyntaxNode &Output, Printer &Source) {
   std::string Name = Target->kind == SyntaxKind::Declarator
                          ? std::string(Target->getFirstToken().rawText())
                          : Source.print(*Target);
-  return fmt::format("(__vouch_switch_{} ? $signed({{$bits({} ){{1'bx}}}}) : ({}))", Number, Name,
-                     Own);
+  return fmt::format("(__vouch_switch_{} ? $signed({{$bits({{{} }}){{1'bx}}}}) : ({}))", Number,
+                     Name, Own);
 }
 
 } // namespace vouch::sv

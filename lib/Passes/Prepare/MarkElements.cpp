@@ -38,7 +38,9 @@ DenseSet<const BasicBlock *> findShortCircuits(Function &F, const DominatorTree 
 /// Clang also stores to slots of its own, such as the one for a function's result.
 bool isUsersMemory(Value *Pointer) {
   auto *Slot = dyn_cast<AllocaInst>(Pointer);
-  return !Slot || !findDVRDeclares(Slot).empty();
+  return !Slot || any_of(findDVRDeclares(Slot), [](const DbgVariableRecord *Declared) {
+    return !Declared->getVariable()->isArtificial();
+  });
 }
 
 class Marker {

@@ -40,6 +40,24 @@ Term compare(Op Operator, LinearSum Sum, Sort Type) {
   return Flips && !IsEquation ? mkNot(Test) : Test;
 }
 
+/// \p Sum + \p Part in constant time, if \p Part belongs at the end of the normal form. A sum that
+/// grows by one new summand after another would otherwise take quadratic time.
+Term append(Term Sum, Term Part) {
+  if (Sum.isConstant() || Part.op() == Op::Add)
+    return {};
+  Sort Type = Sum.sort();
+  auto AtomOf = [](Term T) { return hasConstant(T, Op::Mul) ? T[0] : T; };
+  Rational Constant = hasConstant(Sum, Op::Add) ? numberOf(Sum[1]) : 0;
+  Term Chain = Constant.isZero() ? Sum : Sum[0];
+  if (Part.isConstant())
+    Constant += numberOf(Part);
+  else if (AtomOf(Part).id() > AtomOf(Chain.op() == Op::Add ? Chain[1] : Chain).id())
+    Chain = intern({Op::Add, Type, {Chain, Part}});
+  else
+    return {};
+  return Constant.isZero() ? Chain : intern({Op::Add, Type, {Chain, mkRational(Type, Constant)}});
+}
+
 Rewrite rewriteProduct(const Application &A) {
   if (A[1].isConstant()) {
     LinearSum Sum = LinearSum::of(A[0]);
@@ -82,6 +100,9 @@ Rewrite rewriteQuotient(const Application &A) {
 Rewrite rewriteNumbers(const Application &A) {
   switch (A.Operator) {
   case Op::Add: {
+    for (unsigned Side : {0, 1})
+      if (Term Longer = append(A[Side], A[1 - Side]))
+        return {Rule::LinearSum, Longer};
     LinearSum Sum = LinearSum::of(A[0]);
     Sum.add(LinearSum::of(A[1]));
     return {Rule::LinearSum, Sum.toTerm(A.Type)};

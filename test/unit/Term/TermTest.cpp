@@ -29,6 +29,15 @@ TEST(Term, DeepTermsNeedNoStack) {
   EXPECT_GT(formatv("{0}", Chain).str().size(), Depth);
 }
 
+TEST(Term, LongSumsOfNumbersHaveOneForm) {
+  std::vector<Term> Variables;
+  Term One = mkNumber(Sort::integer(), 1), Sum = One;
+  for (unsigned Count = 0; Count < 50000; ++Count)
+    Sum = mkAdd(Sum, Variables.emplace_back(mkVariable(Sort::integer())));
+  EXPECT_EQ(mkAdd(mkSub(Sum, Variables[7]), Variables[7]), Sum);
+  EXPECT_EQ(mkSub(mkAdd(Sum, One), Sum), One);
+}
+
 TEST(Term, EvaluationSkipsWhatCannotMatter) {
   Notation Read("((p Bool) (x Int) (y Int))");
   std::vector<Term> Asked;

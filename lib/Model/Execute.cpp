@@ -1,4 +1,5 @@
 #include "vouch/Model/Execute.h"
+#include "NumberRun.h"
 #include "vouch/Model/Playback.h"
 #include "vouch/Model/Relevance.h"
 #include "vouch/Term/Build.h"
@@ -105,6 +106,12 @@ private:
 } // namespace
 
 llvm::Error execute(const Cfa &Automaton, const Trace &Steps, StepObserver Observer) {
+  if (Playback::suits(Steps))
+    if (std::optional<NumberRun> Numbers = NumberRun::compile(Automaton))
+      return Numbers->follow(Steps, Observer)
+                 ? llvm::Error::success()
+                 : llvm::createStringError(
+                       "the execution does not fail the check at the last step");
   // Where the machine does not confirm the trace, the terms decide, and say why.
   if (!Observer && Playback::suits(Steps)) {
     Playback Fast(Automaton, Steps);

@@ -3,6 +3,8 @@
 // and holds in k turns if it holds in the first and the last. The closed form is then
 //
 //   k >= 1  and  F(x, u)  and  F((x, u) + (k - 1) * (d, e))  and  x' = x + k * d.
+//
+// That is linear if d is constant, and also if k is.
 #include "Accelerate.h"
 #include "vouch/Solver/Projection.h"
 #include "vouch/Term/Build.h"
@@ -19,12 +21,22 @@ using Relation = LinearConstraint::Relation;
 constexpr int TrialTurns = 3;
 /// A slope is pushed no further than this many bits from an earlier one.
 constexpr unsigned MaximumStretchBits = 16;
+constexpr unsigned MaximumTurnBits = 32;
 
 Term integer(const Rational &Value) { return mkRational(Sort::integer(), Value); }
 
 std::optional<LinearConstraint> integerConstraint(Term Literal) {
   std::optional<LinearConstraint> Linear = LinearConstraint::of(Literal);
   return Linear && Linear->Type == Sort::integer() ? Linear : std::nullopt;
+}
+
+/// The greatest number of \p Bits bits that \p Holds of, given that it holds of all below one such.
+Rational greatest(unsigned Bits, function_ref<bool(Term)> Holds) {
+  Rational Known;
+  while (Bits-- != 0)
+    if (Rational Next = Known + Rational::powerOfTwo(Bits); Holds(integer(Next)))
+      Known = Next;
+  return Known;
 }
 
 /// Writes the guard of a shortcut, given what a turn adds to each variable.
@@ -127,10 +139,10 @@ public:
       addUnknown(Update.Variable);
   }
 
-  std::optional<Move> run(Term From, const Move *Earlier) {
+  std::vector<Move> run(Term From, const Move *Earlier) {
     poseTrial(From);
     if (!attempt(mkTrue()))
-      return std::nullopt;
+      return {};
     if (Earlier)
       stretchAwayFrom(*Earlier);
     // An input that stays the same keeps traces small, and a variable that does sets no limit.
@@ -139,7 +151,10 @@ public:
         attempt(Stays);
       else
         Trial.push_back(Stays);
-    return shortcut();
+    std::vector<Move> Forms = {withAnyTurns()};
+    if (TermMap Strides = variableStrides(); !Earlier && !Strides.empty())
+      Forms.push_back(withFixedTurns(Strides, mostTurns(From, Forms.front())));
+    return Forms;
   }
 
 private:
@@ -210,30 +225,69 @@ private:
         Distance.add(LinearSum::difference(Unknown, integer(Old)),
                      (SlopeIn(Slopes, Update.Variable) - Old).sign());
       }
-    Rational Reached;
-    for (unsigned Bit = MaximumStretchBits; Bit-- != 0;)
-      if (Rational Next = Reached + Rational::powerOfTwo(Bit);
-          attempt(mkLessEqual(integer(Next), Distance.toTerm(Sort::integer()))))
-        Reached = Next;
+    greatest(MaximumStretchBits, [&](Term Least) {
+      return attempt(mkLessEqual(Least, Distance.toTerm(Sort::integer())));
+    });
   }
 
-  Move shortcut() {
+  Rational mostTurns(Term From, const Move &Shortcut) {
+    return greatest(MaximumTurnBits, [&](Term Least) {
+      return Wanted.allows({From, Shortcut.Guard, mkLessEqual(Least, Shortcut.turns())});
+    });
+  }
+
+  /// What a turn adds to each variable that changes, in terms of those that do not. Empty unless
+  /// some of that is not constant, and every literal is linear in what changes.
+  TermMap variableStrides() const {
+    TermMap Strides = Slopes;
+    for (auto [Variable, Value] : Turn.State)
+      if (Variable.sort() == Sort::integer() && Variable != Value)
+        Strides[Variable] = mkSub(Value, Variable);
+    std::vector<Term> Amounts;
+    for (const Assignment &Update : Turn.State)
+      if (Term Stride = Strides.lookup(Update.Variable)) {
+        if (Frozen.contains(Update.Variable))
+          return TermMap();
+        Amounts.push_back(Stride);
+      }
+    std::vector<Term> Added = freeVariables(Amounts);
+    bool Fits = !Added.empty() && none_of(Added, [&](Term T) { return Strides.contains(T); }) &&
+                none_of(topologicalOrder(Literals), dividesByConstant);
+    return Fits ? Strides : TermMap();
+  }
+
+  /// A shortcut that adds \p Count times \p Strides, whose guard is yet to be written.
+  Move shortcut(const TermMap &Strides, Term Turns, Term Count) const {
+    LocationId Head = Turn.Parts.front().Taken->Source;
+    Move Result = {
+        .Source = Head, .Target = Head, .Inputs = Inputs, .Cycle = Turn.Parts, .Slopes = Slopes};
+    Result.Inputs.push_back(Turns);
+    for (auto [Variable, Value] : Turn.State) {
+      Term Stride = Strides.lookup(Variable);
+      Result.Updates.push_back(
+          {Variable, Stride ? mkAdd(Variable, mkMul(Count, Stride)) : Variable});
+    }
+    return Result;
+  }
+
+  Move withAnyTurns() const {
     Term Turns = mkVariable(Sort::integer(), "turns");
     ClosedForm Form(Slopes, Turns);
     for (Term Literal : turnWith([&](Term Variable) { return Slopes.lookup(Variable); }))
       Form.require(Literal);
-    LocationId Head = Turn.Parts.front().Taken->Source;
-    Move Result = {.Source = Head,
-                   .Target = Head,
-                   .Inputs = Inputs,
-                   .Guard = Form.guard(),
-                   .Cycle = Turn.Parts,
-                   .Slopes = Slopes};
-    Result.Inputs.push_back(Turns);
-    for (auto [Variable, Value] : Turn.State) {
-      Term Slope = Slopes.lookup(Variable);
-      Result.Updates.push_back({Variable, Slope ? mkAdd(Variable, mkMul(Turns, Slope)) : Variable});
-    }
+    Move Result = shortcut(Slopes, Turns, Turns);
+    Result.Guard = Form.guard();
+    return Result;
+  }
+
+  Move withFixedTurns(const TermMap &Strides, const Rational &Count) const {
+    Substitution InLastTurn;
+    for (auto [Variable, Unknown] : Unknowns)
+      if (Term Stride = Strides.lookup(Variable))
+        InLastTurn.bind(Variable, mkAdd(Variable, mkMul(Stride, integer(Count - 1))));
+    Move Result = shortcut(Strides, mkVariable(Sort::integer(), "turns"), integer(Count));
+    Term Once = mkAnd(Literals);
+    Result.Guard = mkAnd({mkEqual(Result.turns(), integer(Count)), Once, InLastTurn(Once)});
     return Result;
   }
 
@@ -250,8 +304,8 @@ private:
 
 } // namespace
 
-std::optional<Move> accelerate(MoveSystem &System, ArrayRef<const Move *> Cycle, Term From,
-                               Prover &Wanted, const Move *Earlier) {
+std::vector<Move> accelerate(MoveSystem &System, ArrayRef<const Move *> Cycle, Term From,
+                             Prover &Wanted, const Move *Earlier) {
   return Accelerator(System, Cycle, Wanted).run(From, Earlier);
 }
 

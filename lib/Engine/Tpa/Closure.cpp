@@ -143,6 +143,7 @@ std::optional<TransitionInvariant> Closure::byStrides(ArrayRef<Power *> Fewer,
     Term Closed = mkAnd(closedAmong(Relations, Start, link(Stride, 1, 2)));
     if (!separates(Closed, Start))
       continue;
+    ++counter("tpa.proofs-by-strides");
     TransitionInvariant Proof = certify(Closed);
     for (size_t Lower = 1; Lower <= Level; ++Lower)
       Proof.Levels.push_back(

@@ -8,15 +8,23 @@ using namespace llvm;
 namespace vouch::tpa {
 
 /// The longest cycle, in moves and in returns to its head.
-static constexpr size_t MaximumCycleMoves = 24, MaximumCycleRounds = 6;
+static constexpr size_t MaximumCycleMoves = 24, MaximumCycleVisits = 6;
 /// The image of a cube under a shortcut may take several cubes. Ordinary steps find any others.
 static constexpr unsigned MaximumImageCubes = 4;
-static constexpr size_t MaximumShortcutsPerCycle = 8;
+/// An image with more is likely to have one for each of many remainders, which would crowd out all
+/// else. Its cubes wait this many rounds.
+static constexpr unsigned FragmentDelay = 30;
+/// A stride that is itself an input takes a shortcut for each of its values.
+static constexpr size_t MaximumShortcutsPerCycle = 64;
 static constexpr double SecondsPerCube = 2;
 /// A trace longer than this takes seconds to replay. Counters overflow after billions of turns,
 /// and a nearer failure is worth looking for during some more cubes.
 static constexpr uint64_t QuickTraceSteps = 1 << 23;
-static constexpr unsigned CubesForShorterTrace = 100;
+static constexpr unsigned CubesForShorterTrace = 300;
+
+static Term repeats(const Move &Shortcut) {
+  return mkLess(mkNumber(Sort::integer(), 1), Shortcut.turns());
+}
 
 Explorer::Explorer(MoveSystem &System, SolverKind Kind, const Budget &Limit)
     : System(System), Limit(Limit), Work(Kind, Limit), Unreached(Work),
@@ -52,38 +60,43 @@ const Reached *Explorer::findNext(const Reached *From) {
 
 bool Explorer::takeShortcut(const Reached &From, const Move &Shortcut) {
   Term Image[] = {From.States, System.relation(Shortcut)};
-  Term Repeats = mkLess(mkNumber(Sort::integer(), 1), Shortcut.turns());
-  unsigned Count = 0;
-  for (; Count < MaximumImageCubes && Unreached.allows({Image[0], Image[1], Repeats}); ++Count)
-    Queue.push_back(&record(&From, &Shortcut, System.projectOnto(1, Image, Unreached)));
-  return Count != 0;
+
+  SmallVector<const Reached *> Parts;
+  while (Parts.size() < MaximumImageCubes &&
+         Unreached.allows({Image[0], Image[1], repeats(Shortcut)}))
+    Parts.push_back(&record(&From, &Shortcut, System.projectOnto(1, Image, Unreached)));
+  for (const Reached *Part : Parts)
+    Queue.emplace(Round + (Parts.size() == MaximumImageCubes ? FragmentDelay : 1), Part);
+  return !Parts.empty();
 }
 
 bool Explorer::closeCycle(const Reached &End, const Cycle &Moves) {
   std::vector<const Move *> &Known = Closed[Moves];
   if (count_if(Known, [&](const Move *Shortcut) { return takeShortcut(End, *Shortcut); }) != 0)
     return true;
-  if (Known.size() == MaximumShortcutsPerCycle)
+  if (Known.size() >= MaximumShortcutsPerCycle)
     return false;
-  std::optional<Move> Found =
-      accelerate(System, Moves, End.States, Unreached, Known.empty() ? nullptr : Known.back());
-  if (!Found || !Unreached.allows({End.States, System.relation(*Found)}))
-    return false;
-  Known.push_back(&System.addShortcut(std::move(*Found)));
-  return takeShortcut(End, *Known.back());
+  bool HasRepeated = false;
+  for (Move &Found :
+       accelerate(System, Moves, End.States, Unreached, Known.empty() ? nullptr : Known.back()))
+    if (Unreached.allows({End.States, Found.Guard, repeats(Found)})) {
+      Known.push_back(&System.addShortcut(std::move(Found)));
+      HasRepeated |= takeShortcut(End, *Known.back());
+    }
+  return HasRepeated;
 }
 
 /// Tries the cycles that the path to \p End ends with, shortest first, until one repeats.
 void Explorer::closeCycles(const Reached &End) {
   Cycle Moves;
-  size_t Rounds = 0;
+  size_t Visits = 0;
   for (const Reached *At = &End;
-       At->Before && Moves.size() < MaximumCycleMoves && Rounds < MaximumCycleRounds;
+       At->Before && Moves.size() < MaximumCycleMoves && Visits < MaximumCycleVisits;
        At = At->Before) {
     Moves.insert(Moves.begin(), At->Taken);
     if (At->Taken->Source != End.Taken->Target)
       continue;
-    ++Rounds;
+    ++Visits;
     if (closeCycle(End, Moves))
       return;
   }
@@ -106,12 +119,13 @@ std::optional<Verdict> Explorer::conclude() {
 std::optional<Verdict> Explorer::advance() {
   PhaseTimer Timer("tpa.explore");
   Work.setLimit(Limit.slice(SecondsPerCube));
-  const Reached *From = Queue.front();
-  Queue.pop_front();
+  const Reached *From = nullptr;
+  std::tie(Round, From) = *Queue.begin();
+  Queue.erase(Queue.begin());
   if (const Reached *Next = findNext(From)) {
     // What a shortcut reaches goes first, since it is likely to cover the successors of the rest.
     closeCycles(*Next);
-    Queue.insert(Queue.end(), {Next, From});
+    Queue.insert({{Round + 1, Next}, {Round + 1, From}});
   }
   return conclude();
 }

@@ -36,8 +36,10 @@ private:
   Prover Unreached;
   Prover Failing;
   std::deque<Reached> Cubes;
-  /// The cubes that may have new successors. Null stands for the time before the start.
-  std::deque<const Reached *> Queue = {nullptr};
+  /// The cubes that may have new successors, by the round in which they are due. Null stands for
+  /// the time before the start.
+  std::multimap<unsigned, const Reached *> Queue = {{0, nullptr}};
+  unsigned Round = 0;
   std::map<Cycle, std::vector<const Move *>> Closed;
   std::optional<Trace> Shortest;
   bool CanFail = false;

@@ -39,10 +39,11 @@ Substitution Composition::after() const {
   return Result;
 }
 
-MoveSystem::MoveSystem(const SystemView &View, bool ReadsIntegers) : System(View.system()) {
+MoveSystem::MoveSystem(const SystemView &View, Abstraction Chosen)
+    : System(View.system()), Chosen(std::move(Chosen)) {
   for (const TransitionSystem::State &Each : System.States)
     Later.push_back(copyOfVariable(Each.Variable));
-  if (ReadsIntegers)
+  if (this->Chosen.ReadsIntegers)
     chooseReading(View.flat());
   for (Term Input : concat<const Term>(System.Inputs, System.InitialInputs))
     if (Term Number = read(Input))
@@ -85,7 +86,7 @@ void MoveSystem::addState() {
         ToCounter.bind(Now, mkBitToBool(mkExtract(System.Counter, Bit, 1)));
         ToCounter.bind(States[1].back(), mkBitToBool(mkExtract(Copy, Bit, 1)));
       }
-    } else if (Term Now = read(Each.Variable)) {
+    } else if (Term Now = kept(Each.Variable)) {
       Add(Now, read(Copy));
       if (!Each.Initial)
         Originals[Now] = Each.Variable;
@@ -121,7 +122,7 @@ void MoveSystem::addInitial() {
       for (auto [Bit, Variable] : enumerate(LocationBits))
         Initial =
             mkAnd(Initial, mkEqual(Variable, read(mkBitToBool(mkExtract(Each.Initial, Bit, 1)))));
-    else if (Term Now = read(Each.Variable))
+    else if (Term Now = kept(Each.Variable))
       Initial = mkAnd(Initial, Each.Initial ? mkEqual(Now, readAs(Each.Initial, Each.Variable))
                                             : boundsOf(Now));
   Initial = mkAnd(Initial, boundsOf(inputsOf(Initial)));
@@ -151,6 +152,8 @@ void MoveSystem::addMoves(const Cfa &Flat) {
   for (LocationId At : System.Locations) {
     const Location &Place = Flat.Locations[At];
     for (auto [Check, Condition] : Place.Failures) {
+      if (Chosen.Ignored.contains(Check))
+        continue;
       Failures.push_back(add({.Source = At, .Guard = read(Condition), .Check = Check}));
       Failing = mkOr(Failing, Failures.back()->Guard);
     }
@@ -163,7 +166,7 @@ void MoveSystem::addMoves(const Cfa &Flat) {
       for (auto [Variable, Value] : Out.Updates)
         Values[Variable] = Value;
       for (Term Variable : Flat.main().Locals)
-        if (Needed.isLive(Out.Target, Variable) && read(Variable))
+        if (Needed.isLive(Out.Target, Variable) && kept(Variable))
           New.Updates.push_back(
               {read(Variable), readAs(Values.lookup_or(Variable, Variable), Variable)});
       Edges.push_back(add(std::move(New)));
@@ -236,6 +239,11 @@ Term MoveSystem::between(Term Relation, unsigned From, unsigned To) {
 Term MoveSystem::projectOnto(unsigned Copy, ArrayRef<Term> Formulas, Prover &Model) {
   return ToFirstCopy(
       mkAnd(project(Formulas, [&](Term Variable) { return copyOf(Variable) == Copy; }, Model)));
+}
+
+Term MoveSystem::originOf(Term Variable) const {
+  Term Word = Reading ? Reading->originOf(Variable) : Term();
+  return Word ? Word : Variable;
 }
 
 std::vector<Assignment> MoveSystem::initialValues(Prover &Model) {

@@ -48,6 +48,15 @@ struct Composition {
   Substitution after() const;
 };
 
+/// How a `MoveSystem` differs from its transition system.
+struct Abstraction {
+  /// Bit-vectors are integers, and arrays are left out.
+  bool ReadsIntegers = false;
+  /// State variables that have any value in each step, like inputs.
+  llvm::DenseSet<Term> Forgotten;
+  llvm::DenseSet<CheckId> Ignored;
+};
+
 /// A set of states is a formula over copy 0, and a relation is one over copies 0 and 1. Either may
 /// have inputs, which are quantified existentially. The location is held in Booleans, so that no
 /// interpolant does arithmetic with it.
@@ -55,12 +64,12 @@ class MoveSystem {
 public:
   static constexpr unsigned Copies = 4;
 
-  /// With \p ReadsIntegers, bit-vectors are integers here, and arrays are left out.
-  MoveSystem(const SystemView &View, bool ReadsIntegers);
+  MoveSystem(const SystemView &View, Abstraction Chosen);
   MoveSystem(const MoveSystem &) = delete;
 
   /// Whether each execution here is one of the transition system. The converse always holds.
-  bool isExact() const { return !Reading || Reading->isExact(); }
+  bool isExact() const { return Chosen.Forgotten.empty() && (!Reading || Reading->isExact()); }
+  const Abstraction &abstraction() const { return Chosen; }
 
   llvm::ArrayRef<Term> state(unsigned Copy = 0) const { return States[Copy]; }
   /// The copy that \p Variable belongs to. Nothing for an input.
@@ -71,6 +80,7 @@ public:
   /// One step of the transition system.
   Term step() const { return Step; }
   Term identity() const { return Identity; }
+  /// Of a move that this system holds.
   Term relation(const Move &Of);
 
   llvm::ArrayRef<const Move *> edges() const { return Edges; }
@@ -89,6 +99,8 @@ public:
 
   // The way back to the transition system.
 
+  /// The state variable that \p Variable, a number of copy 0, stands for.
+  Term originOf(Term Variable) const;
   /// What the system's initial inputs and unset states are in a model of `initial()`.
   std::vector<Assignment> initialValues(Prover &Model);
   /// Adds to \p Into the value of the system's variable that \p Variable stands for, if there is
@@ -99,6 +111,8 @@ public:
   const std::vector<Term> &later() const { return Later; }
 
 private:
+  /// What \p Variable, a state variable of the system, is here. Null if it is left out.
+  Term kept(Term Variable) { return Chosen.Forgotten.contains(Variable) ? Term() : read(Variable); }
   void chooseReading(const Cfa &Flat);
   Term read(Term T) { return Reading ? Reading->read(T) : T; }
   Term readAs(Term Value, Term Variable) {
@@ -114,6 +128,7 @@ private:
   const Move *add(Move New);
 
   const TransitionSystem &System;
+  Abstraction Chosen;
   std::optional<IntegerReading> Reading;
   std::vector<Term> States[Copies], LocationBits, Later;
   llvm::SetVector<Term> Inputs;

@@ -4,7 +4,7 @@
 #include "vouch/Engine/Tpa.h"
 #include "Closure.h"
 #include "Explorer.h"
-#include "vouch/Model/Execute.h"
+#include "Guess.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
 
@@ -130,13 +130,16 @@ bool hasWords(const TransitionSystem &System) {
 
 Verdict decide(Problem &Task, const Budget &Limit, bool IsSplit, bool ReadsIntegers) {
   const SystemView &View = *Task.view();
-  MoveSystem System(View, ReadsIntegers);
+  MoveSystem System(View, {ReadsIntegers, DenseSet<Term>(), DenseSet<CheckId>()});
+  if (Task.tpaOptions().Accelerates)
+    if (std::optional<Verdict> Guessed = guess(System, Task, Limit))
+      return std::move(*Guessed);
   Verdict Found = Search(System, Task, Limit).run(IsSplit);
   auto *Refuted = std::get_if<Unsafe>(&Found);
   if (Refuted)
     Refuted->Counterexample = View.lift(Refuted->Counterexample);
   if (System.isExact() || std::holds_alternative<Safe>(Found) ||
-      (Refuted && !errorToBool(execute(Task.cfa(), Refuted->Counterexample))))
+      (Refuted && isReal(Task.cfa(), Refuted->Counterexample)))
     return Found;
   ++counter("tpa.readings-given-up");
   return decide(Task, Limit, IsSplit, false);

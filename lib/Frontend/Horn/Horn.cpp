@@ -4,6 +4,7 @@
 #include "Rules.h"
 #include "vouch/Frontend/HornFrontend.h"
 #include "vouch/Model/Execute.h"
+#include "vouch/Support/Folding.h"
 #include "vouch/Term/Build.h"
 #include "vouch/Term/SmtLib.h"
 #include "vouch/Term/Walk.h"
@@ -43,20 +44,24 @@ public:
   }
 
   Expected<Violation> explainTrace(const Cfa &Whole, const Trace &Steps) override {
-    Violation Found = {.Failed = Whole.Checks[Steps.Check]};
-    auto Observe = [&](size_t, LocationId At, function_ref<Term(Term)> ValueOf) {
-      for (const auto &[Number, Arguments] : Premises.lookup(At)) {
-        std::string Text = smtLibSymbol(Given.Relations[Number].Name);
-        for (Term Argument : Arguments)
-          Text += formatv(" {0}", ValueOf(Argument));
-        Found.Steps.push_back({.Position = Given.Relations[Number].Position,
-                               .Text = Arguments.empty() ? Text : "(" + Text + ")"});
-      }
-      for (; Found.Steps.size() > ShownSteps; ++Found.OmittedSteps)
-        Found.Steps.erase(Found.Steps.begin());
+    // The first run chooses the steps to show, and the second gets their values.
+    Folder<size_t> Derivation(ShownSteps);
+    auto Choose = [&](size_t Step, LocationId At, function_ref<Term(Term)>) {
+      if (auto Known = Premises.find(At); Known != Premises.end())
+        Derivation.add(&Known->second, Step);
     };
-    if (Error Failure = execute(Whole, Steps, Observe))
+    if (Error Failure = execute(Whole, Steps, Choose))
       return Failure;
+    std::deque<Folder<size_t>::Entry> Chosen = Derivation.finish();
+    Violation Found = {.Failed = Whole.Checks[Steps.Check], .OmittedSteps = Derivation.omitted()};
+    auto Show = [&](size_t Step, LocationId At, function_ref<Term(Term)> ValueOf) {
+      if (Chosen.empty() || Chosen.front().Shown != Step)
+        return;
+      Found.Steps.push_back(lineFor(Premises.at(At).front(), ValueOf));
+      for (Chosen.pop_front(); !Chosen.empty() && Chosen.front().isFold(); Chosen.pop_front())
+        Found.Steps.push_back({.Text = Chosen.front().Hidden.describe()});
+    };
+    cantFail(execute(Whole, Steps, Show));
     return Found;
   }
 
@@ -77,6 +82,14 @@ public:
   }
 
 private:
+  TraceLine lineFor(const Atom &Derived, function_ref<Term(Term)> ValueOf) const {
+    const Relation &Of = Given.Relations[Derived.Relation];
+    std::string Text = smtLibSymbol(Of.Name);
+    for (Term Argument : Derived.Arguments)
+      Text += formatv(" {0}", ValueOf(Argument));
+    return {.Position = Of.Position, .Text = Derived.Arguments.empty() ? Text : "(" + Text + ")"};
+  }
+
   LocationId addLocation(const std::string &Name, const SourcePosition &Position) {
     Automaton.Locations.push_back({.Name = Name, .Position = Position, .Assumption = mkTrue()});
     return Automaton.Locations.size() - 1;

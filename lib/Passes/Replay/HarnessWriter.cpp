@@ -291,9 +291,17 @@ private:
 
   void returnFromTable(StringRef ResultType, ArrayRef<const ExternalCall *> Calls) {
     Body << "  static " << ResultType << "const results[] = {\n";
-    for (const ExternalCall *Call : Calls)
-      Body << "      "
-           << literal(Call->Results.front().Value, *typeOf(Call->Results.front()), *Call) << ",\n";
+    auto Returned = [&](size_t Index) {
+      const Moment &Result = Calls[Index]->Results.front();
+      return literal(Result.Value, *typeOf(Result), *Calls[Index]);
+    };
+    for (size_t First = 0, End = 1; First < Calls.size(); First = End++) {
+      std::string Value = Returned(First);
+      while (End < Calls.size() && Returned(End) == Value)
+        ++End;
+      Body << "      " << (End - First > 1 ? formatv("[{0} ... {1}] = ", First, End - 1).str() : "")
+           << Value << ",\n";
+    }
     Body << "  };\n  return calls < " << Calls.size() << " ? results[calls++] : 0;\n}\n";
   }
 

@@ -40,9 +40,8 @@ public:
       else
         perform();
     }
-    if (Told.Forgotten)
-      std::rotate(Told.Recent.begin(), Told.Recent.begin() + Told.Forgotten % RememberedMoments,
-                  Told.Recent.end());
+    Told.Recent = Moments.finish();
+    Told.Forgotten = Moments.omitted();
     return std::move(Told);
   }
 
@@ -181,16 +180,8 @@ private:
     Ask(Primitive::Writable, 0, Length);
   }
 
-  /// Until the run ends, the moments lie in a ring.
   void remember(const Datum &Value, const Datum &Address = {}, uint64_t Length = 0) {
-    Moment &Latest = Told.Recent.size() < RememberedMoments
-                         ? Told.Recent.emplace_back()
-                         : Told.Recent[Told.Forgotten++ % RememberedMoments];
-    Latest.Step = Step;
-    Latest.Where = where();
-    Latest.Value = Value;
-    Latest.Address = Address;
-    Latest.Length = Length;
+    Moments.add(Step, {Step, where(), Value, Address, Length});
   }
 
   void perform() {
@@ -472,6 +463,7 @@ private:
   bool TracksVariables = false;
   bool IsOver = false;
   Story Told;
+  Folder<Moment> Moments{RememberedMoments};
 };
 
 } // namespace

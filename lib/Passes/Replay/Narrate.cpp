@@ -54,8 +54,9 @@ public:
     if (Told.Inputs.size() > ReportedInputs)
       note(nullptr, formatv("of {0} inputs, the first and the last {1} are listed",
                             Told.Inputs.size() + Told.ForgottenInputs, ReportedInputs / 2));
-    for (const Moment &Each : Told.Recent)
-      Result.Steps.push_back(stepLine(Each));
+    for (const Folder<Moment>::Entry &Each : Told.Recent)
+      Result.Steps.push_back(Each.isFold() ? TraceLine{.Text = Each.Hidden.describe()}
+                                           : stepLine(Each.Shown));
     Result.OmittedSteps = Told.Forgotten;
     return std::move(Result);
   }

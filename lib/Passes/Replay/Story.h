@@ -1,6 +1,7 @@
 // What replay keeps of an execution. Nothing is put into words until the execution has ended.
 #pragma once
 #include "Code.h"
+#include "vouch/Support/Folding.h"
 
 namespace vouch::replay {
 
@@ -63,7 +64,7 @@ struct Story {
   std::vector<Moment> Inputs;
   uint64_t ForgottenInputs = 0;
   /// The latest assignments, allocations and releases.
-  std::vector<Moment> Recent;
+  std::deque<Folder<Moment>::Entry> Recent;
   uint64_t Forgotten = 0;
   std::vector<ExternalCall> Calls;
 };

@@ -1,7 +1,8 @@
-// Of a long execution, the report has the end.
+// Of a long loop, the report has the first turn and the last.
 // RUN: %exit 10 %vouch %s | FileCheck %s
 // CHECK: Trace:
-// CHECK-NEXT: ... {{[0-9]+}} earlier steps
+// CHECK: state = 1103527590
+// CHECK: ... the 2 lines above repeat 9999{{[0-9]}} more times
 // CHECK: turn = 100000
 // CHECK-EMPTY:
 

@@ -1,6 +1,7 @@
 #include "RandomCfa.h"
 #include "vouch/Engine/Engine.h"
 #include "vouch/Engine/Simulation.h"
+#include "vouch/Engine/Tpa.h"
 #include "vouch/Engine/Word/Engines.h"
 #include "vouch/Evidence/CheckCertificate.h"
 #include "vouch/Evidence/CheckSolution.h"
@@ -33,14 +34,22 @@ void expectOnlyTheSolutionPasses(const ClauseSystem &System, std::vector<Definit
   EXPECT_NE(Fault(), "");
 }
 
+struct TunedProblem final : Problem {
+  TunedProblem(const Cfa &Automaton, SolverKind Kind, TpaOptions Options)
+      : Problem(Automaton, Kind), Options(Options) {}
+  TpaOptions tpaOptions() const override { return Options; }
+  TpaOptions Options;
+};
+
 /// Every verdict must be the true one, and its evidence must pass its check.
-Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Seconds) {
+Tally compareWithSearch(Verdict (*Run)(Problem &, const Budget &), double Seconds,
+                        TpaOptions Options = {}, SolverKind Kind = SolverKind::Auto) {
   Tally Decided;
   for (unsigned Seed = 0; Seed < 140; ++Seed) {
     SCOPED_TRACE(Seed);
     test::RandomCfa Made(Seed, Seed % 2);
     Cfa Sliced = slice(Made.cfa(), [](CheckId) { return true; });
-    Problem Task(Sliced, SolverKind::Auto);
+    TunedProblem Task(Sliced, Kind, Options);
     Verdict Result = Run(Task, Budget().slice(Seconds));
     if (const auto *Bug = std::get_if<Unsafe>(&Result)) {
       ++Decided.Unsafe;
@@ -89,6 +98,16 @@ TEST(CfaEngines, WordLevelEnginesAgreeWithSearch) {
     EXPECT_GT(Decided.Safe, 15U);
     EXPECT_GT(Decided.Unsafe, 15U);
   }
+}
+
+TEST(CfaEngines, TpaAgreesWithSearch) {
+  for (auto *Run : {runTpa, runSplitTpa})
+    for (Tally Decided :
+         {compareWithSearch(Run, 0.03), compareWithSearch(Run, 0.03, {.Accelerates = false}),
+          compareWithSearch(Run, 0.01, {.UsesHoudini = false}, SolverKind::Cadical)}) {
+      EXPECT_GT(Decided.Safe, 15U);
+      EXPECT_GT(Decided.Unsafe, 15U);
+    }
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "Arrays.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
+#include "vouch/Term/Lower.h"
 
 namespace vouch {
 
@@ -110,7 +111,7 @@ void ArrayTheory::checkWrites(Term Read, Candidate &Model) {
       Element = Array[0];
       break;
     case Op::Lambda:
-      Element = applyLambda(Array, Index);
+      Element = lowerSelect(Array, Index);
       break;
     default:
       Element = mkSelect(Array, Index);

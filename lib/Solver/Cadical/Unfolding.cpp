@@ -1,18 +1,12 @@
 #include "Unfolding.h"
 #include "vouch/Term/Build.h"
-#include "vouch/Term/Walk.h"
+#include "vouch/Term/Lower.h"
 
 namespace vouch {
 
 Term isSpliced(Term Splice, Term Index) { return mkUlt(mkSub(Index, Splice[1]), Splice[2]); }
 
 Term sourceIndex(Term Splice, Term Index) { return mkAdd(mkSub(Index, Splice[1]), Splice[4]); }
-
-Term applyLambda(Term Lambda, Term Index) {
-  Substitution Apply;
-  Apply.bind(Lambda[0], Index);
-  return Apply(Lambda[1]);
-}
 
 ReadUnfolder::Split ReadUnfolder::split(Read Whole) {
   auto [Array, Index] = Whole;
@@ -37,7 +31,7 @@ ReadUnfolder::Split ReadUnfolder::split(Read Whole) {
   case Op::ConstantArray:
     return Just(Array[0]);
   case Op::Lambda:
-    return Just(applyLambda(Array, Index));
+    return Just(lowerSelect(Array, Index));
   default:
     return Just(mkSelect(Array, Index));
   }

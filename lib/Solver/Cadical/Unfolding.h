@@ -6,8 +6,6 @@ namespace vouch {
 /// Where a read of a `Splice` looks: whether at the source, and at which index there.
 Term isSpliced(Term Splice, Term Index);
 Term sourceIndex(Term Splice, Term Index);
-/// The element of a `Lambda` at \p Index.
-Term applyLambda(Term Lambda, Term Index);
 
 /// Turns a read into a case split over the writes it may see, down to reads of array variables.
 class ReadUnfolder {

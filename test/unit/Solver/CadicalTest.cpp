@@ -137,6 +137,21 @@ TEST(Cadical, OpenReadsAgreeWithUnfoldedReads) {
   }
 }
 
+/// All lambdas bind one variable, which reading the outer one must not replace in the inner.
+TEST(Cadical, ReadsLambdasWithinLambdas) {
+  Sort Bits = Sort::bits(16);
+  Term Array = mkVariable(Sort::array(Bits, Bits)), Written = mkVariable(Bits);
+  for (unsigned Depth = 0; Depth < 3; ++Depth) {
+    Term Index = mkVariable(Bits);
+    Array = mkLambda(Index, mkSelect(Array, mkAdd(Index, mkBits(16, 1))));
+    Array = mkIte(mkVariable(Sort::boolean()), mkStore(Array, mkVariable(Bits), Written), Array);
+  }
+  Term Goal = mkUlt(Written, mkSelect(Array, mkVariable(Bits)));
+  std::unique_ptr<Solver> Subject = makeSolver(SolverKind::Cadical);
+  ASSERT_EQ(Subject->check(Goal, {}), Satisfiability::Sat);
+  EXPECT_TRUE(Subject->value(Goal).isTrue());
+}
+
 TEST(Cadical, RefinesWideProducts) {
   Sort Bits = Sort::bits(32);
   Term X = mkVariable(Bits), Y = mkVariable(Bits), Z = mkVariable(Bits);

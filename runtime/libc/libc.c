@@ -18,4 +18,7 @@
 #include "scanf.c"
 #include "system.c"
 #include "math.c"
+#include "threads.c"
+#include "locks.c"
+#include "threads11.c"
 // clang-format on

@@ -9,7 +9,7 @@
 typedef ptrdiff_t ssize_t;
 
 /// As in `CheckKind`.
-enum { DEREF = 1, FREE = 2, OVERFLOW = 3, DIVISION = 4, UNSUPPORTED = 7 };
+enum { DEREF = 1, FREE = 2, OVERFLOW = 3, DIVISION = 4, UNSUPPORTED = 7, DEADLOCK = 10 };
 
 void *__vouch_heap(size_t size, bool zeroed);
 void *__vouch_stack(size_t size, bool zeroed);
@@ -19,6 +19,14 @@ bool __vouch_writable(void *pointer, size_t size);
 bool __vouch_freeable(const void *pointer);
 size_t __vouch_remaining(const void *pointer);
 void __vouch_assume(bool holds);
+unsigned __vouch_self(void);
+void __vouch_blocked(const void *object);
+void __vouch_atomic_begin(void);
+void __vouch_atomic_end(void);
+void __vouch_locked(const void *mutex);
+void __vouch_unlocking(const void *mutex);
+void __vouch_lock_reset(const void *mutex);
+void __vouch_thread_exit(void);
 
 /// A check. The kind and the message must be literals.
 void __vouch_require(bool holds, int kind, const char *message);
@@ -62,7 +70,7 @@ long double __vouch_any_long_double(void);
 #define EOF (-1)
 enum { ENOMEM = 12, EBUSY = 16, EINVAL = 22, EDOM = 33, ERANGE = 34, LAST_ERROR = 133 };
 
-static int errno;
+static _Thread_local int errno;
 int *__errno_location(void) { return &errno; }
 
 /// Starts an approximation of a function that may find its result out of range.

@@ -1,4 +1,4 @@
-// File descriptors, clocks, signals, byte order, and locks as one thread sees them.
+// File descriptors, clocks, signals, and byte order.
 
 static int fail_call(void) {
   errno = any_int_in(1, LAST_ERROR);
@@ -161,16 +161,3 @@ uint16_t htons(uint16_t value) { return __builtin_bswap16(value); }
 uint32_t htonl(uint32_t value) { return __builtin_bswap32(value); }
 ALIAS(ntohs, htons);
 ALIAS(ntohl, htonl);
-
-/// glibc keeps a mutex's state in its first word, which is zero when it is free. What locking it
-/// again does depends on its kind.
-int pthread_mutex_init(int *mutex, const void *attributes) { return *mutex = 0; }
-int pthread_mutex_destroy(int *mutex) { return *mutex ? EBUSY : 0; }
-int pthread_mutex_unlock(int *mutex) { return *mutex = 0; }
-
-int pthread_mutex_lock(int *mutex) {
-  if (*mutex)
-    unsupported("locking a mutex that is held");
-  *mutex = 1;
-  return 0;
-}

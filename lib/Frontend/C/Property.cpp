@@ -26,7 +26,7 @@ void addFormula(StringRef Formula, PrepareOptions &Options) {
   } else if (Formula == "G!overflow") {
     Options.Checks.insert(CheckKind::Overflow);
   } else if (Formula == "G!data-race") {
-    Wanted.Unsupported = "data races are not supported";
+    Options.Checks.insert(CheckKind::Race);
   } else if (Formula == "Fend") {
     Wanted.Unsupported = "termination is not supported";
   } else {

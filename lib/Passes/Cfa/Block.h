@@ -18,7 +18,7 @@ struct Scalar {
 
 /// Names one of the CFA's variables while it is built.
 struct Slot {
-  enum class Plane : uint8_t { Bits, Objects, Live, Size, Addresses, LatestName, Root, Local };
+  enum class Plane : uint8_t { Bits, Objects, Live, Size, Addresses, LatestName, Root, Watched, Local };
   Plane Kind;
   /// The number of a memory object, or of a region if `IsRegion`.
   uint32_t Owner = 0;
@@ -44,6 +44,14 @@ public:
     return location().Inputs.emplace_back(Input{mkVariable(Type, Name), NamesObject}).Variable;
   }
 
+  /// A new input that is the number of a thread.
+  Term threadInput(Input::Names Which) {
+    Term Number = input(Sort::bits(32), "thread");
+    location().Inputs.back().Thread = Which;
+    return Number;
+  }
+
+  bool isThreaded() const { return Automaton.IsThreaded; }
   void assume(Term Condition) { State.Assumed = State.Assumed & Condition; }
 
   /// Makes the global variable for \p S, unless it exists.

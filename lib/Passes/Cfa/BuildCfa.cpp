@@ -1,6 +1,6 @@
 // Cuts each function into large blocks, and joins their terms into a CFA.
 //
-// A large block starts at a function's entry, at a loop head, after a call, and where the paths
+// A large block starts at a function's entry, at a loop head, after a call, at a yield, and where the paths
 // from two other blocks meet. Each instruction thus lies in exactly one.
 #include "vouch/Passes/BuildCfa.h"
 #include "Names.h"
@@ -72,6 +72,8 @@ private:
   void startLocation(LocationId At);
   void enterBlock(const BasicBlock &B);
   void buildCall(const CallInst &Site);
+  void buildYield(const Instruction &Site);
+  void continueAt(LocationId Next);
   void buildTerminator(const Instruction &Last);
   void branch(const BasicBlock &From, Term Condition, const BasicBlock &Then, bool FromIsDoomed);
   void goTo(const BasicBlock &From, const BasicBlock &To, BlockState State);
@@ -116,6 +118,10 @@ const Function *calledProcedure(const Instruction &I) {
   const auto *Site = dyn_cast<CallInst>(&I);
   const Function *Callee = Site ? Site->getCalledFunction() : nullptr;
   return Callee && !Callee->isDeclaration() ? Callee : nullptr;
+}
+
+bool endsLargeBlock(const Instruction &I) {
+  return calledProcedure(I) || primitiveOf(I) == Primitive::Yield;
 }
 
 Slot localSlot(uint32_t Number, uint64_t Part) {
@@ -220,13 +226,13 @@ void CfaBuilder::findHeads(const Function &F, ArrayRef<const BasicBlock *> Order
       Current.Origins.Heads[Name] = B;
     }
     for (const Instruction &I : *B)
-      if (calledProcedure(I))
+      if (endsLargeBlock(I))
         In = I.getNextNode();
     EndsIn[B] = In;
   }
   for (const BasicBlock *B : reverse(Order))
     if (!Now.Heads.contains(B) && !isa<ReturnInst>(B->getTerminator()) &&
-        none_of(*B, calledProcedure) &&
+        none_of(*B, endsLargeBlock) &&
         all_of(successors(B), [&](const BasicBlock *Next) { return Now.Doomed.contains(Next); }))
       Now.Doomed.insert(B);
 }
@@ -356,7 +362,7 @@ void CfaBuilder::buildTerminator(const Instruction &Last) {
 }
 
 void CfaBuilder::buildCall(const CallInst &Site) {
-  Call Made = {.Callee = procedureOf(*Site.getCalledFunction())};
+  Call Made = {.Callee = procedureOf(*Site.getCalledFunction()), .Spawns = isThreadBody(*Site.getCalledFunction())};
   for (auto [Formals, Actual] : zip_equal(Parameters[Made.Callee], Site.args()))
     forEachPair(Formals, Meaning.valuesOf(Actual),
                 [&](Term, Term Value) { Made.Arguments.push_back(Value); });
@@ -368,10 +374,21 @@ void CfaBuilder::buildCall(const CallInst &Site) {
   LocationId After =
       addLocation(procedure().Name + ".after." + Site.getCalledFunction()->getName(), &Site);
   Now.CallsBefore[After] = std::move(Made);
-  if (!Current.State.Path.isFalse())
-    Now.Exits[{Current.At, After}].push_back(Current.State);
-  startLocation(After);
+  continueAt(After);
   Now.Definitions[&Site] = {Returned, After};
+}
+
+void CfaBuilder::continueAt(LocationId Next) {
+  if (!Current.State.Path.isFalse())
+    Now.Exits[{Current.At, Next}].push_back(Current.State);
+  startLocation(Next);
+}
+
+void CfaBuilder::buildYield(const Instruction &Site) {
+  const BasicBlock *In = Site.getParent();
+  if (!Now.Heads.contains(In) || Site.getIterator() != In->getFirstNonPHIIt())
+    continueAt(addLocation(procedure().Name + ".yield" + Twine(Automaton.Locations.size()), &Site));
+  Current.location().Yields = true;
 }
 
 void CfaBuilder::buildEdges() {
@@ -428,6 +445,8 @@ void CfaBuilder::buildFunction(const Function &F) {
         buildTerminator(I);
       else if (calledProcedure(I))
         buildCall(cast<CallInst>(I));
+      else if (endsLargeBlock(I))
+        buildYield(I);
       else if (Scalars Terms = Meaning.translate(I); !I.getType()->isVoidTy())
         Now.Definitions[&I] = {std::move(Terms), Current.At};
     }
@@ -437,6 +456,7 @@ void CfaBuilder::buildFunction(const Function &F) {
 }
 
 Cfa CfaBuilder::build(CfaOrigins *Origins) && {
+  Automaton.IsThreaded = isThreaded(M);
   procedureOf(*M.getFunction(StartFunction));
   for (ProcedureId Id = 0; Id < Functions.size(); ++Id) {
     Now = FunctionState();

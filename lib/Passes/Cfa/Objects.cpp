@@ -91,8 +91,10 @@ Term Objects::create(const MemoryObject &Object, Term Size) {
   Term Name = nameOf(Object);
   if (Object.IsRepeated) {
     Term Serial = Current.input(Sort::bits(SerialBits), describe(Object), /*NamesObject=*/true);
-    Current.assume(mkUlt(Current.get(LatestName), Serial));
-    Current.set(LatestName, Serial);
+    if (!Current.isThreaded()) {
+      Current.assume(mkUlt(Current.get(LatestName), Serial));
+      Current.set(LatestName, Serial);
+    }
     Name = withTraits(Serial, Object);
   }
   enter(Object, Name, Size);

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace vouch {
 
-Repetition::Repetition(const Module &M) {
+Repetition::Repetition(const Module &M) : IsThreaded(isThreaded(M)) {
   for (const Function &F : M)
     if (!F.isDeclaration())
       for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
@@ -73,9 +73,11 @@ static bool isReleasedInTime(const CallInst &Allocation) {
 }
 
 bool Repetition::canReuseObject(const CallInst &Allocation, bool DanglingMatters) const {
-  if (Recursive.contains(Allocation.getFunction()))
+  const Function &F = *Allocation.getFunction();
+  // Several threads may be in one function at once.
+  if (Recursive.contains(&F) || (IsThreaded && !runsAtMostOnce(F.front().front())))
     return false;
-  return isOnlyAccessed(Allocation) || (!DanglingMatters && isReleasedInTime(Allocation));
+  return isOnlyAccessed(Allocation) || (!DanglingMatters && !IsThreaded && isReleasedInTime(Allocation));
 }
 
 } // namespace vouch

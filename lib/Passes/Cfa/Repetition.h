@@ -16,6 +16,7 @@ public:
   bool canReuseObject(const llvm::CallInst &Allocation, bool DanglingMatters) const;
 
 private:
+  bool IsThreaded;
   llvm::DenseSet<const llvm::BasicBlock *> InLoop;
   llvm::DenseSet<const llvm::Function *> Recursive;
 };

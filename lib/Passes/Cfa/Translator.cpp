@@ -9,6 +9,8 @@ namespace vouch {
 /// Pointers into one object are ordered as if it began at this address. A pointer that has
 /// stepped a little before the object is then less than those inside, as on a real machine.
 static constexpr uint64_t NominalBase = 4096;
+/// The byte on which an execution looks for a race.
+static constexpr Slot WatchedObject = {Slot::Plane::Watched, 0}, WatchedOffset = {Slot::Plane::Watched, 1};
 
 Translator::Translator(const Module &M, const SiteMap &Sites, Cfa &Automaton, Block &Current,
                        std::function<Scalars(const Value *)> ValueOf)
@@ -25,6 +27,11 @@ void Translator::initialiseMemory(const Module &M) {
   Held.initialise(M);
   Lives.initialise();
   Contents.declare();
+  if (M.getFunction("__vouch_watched"))
+    for (auto [Part, Width] : {std::pair(WatchedObject, ObjectBits), {WatchedOffset, PointerBits}}) {
+      Current.declare(Part, Sort::bits(Width), [] { return "watched"; });
+      Current.set(Part, Current.input(Sort::bits(Width), "watched"));
+    }
   for (const MemoryObject &Object : Layout.objects()) {
     const auto *Global = dyn_cast<GlobalVariable>(Object.Origin);
     if (!Global || Object.In->Fields.empty())
@@ -333,8 +340,16 @@ CheckId Translator::checkIdOf(const Instruction &Call) {
 Term Translator::translateLost(const CallInst &Call) {
   Term Block = Current.input(Sort::bits(ObjectBits), "lost");
   bool Frames = bitsOf(Call.getArgOperand(0)).isTrue();
-  SmallVector<Term> Roots = Frames ? Held.heldAt(Call) : SmallVector<Term>();
+  // Threads that run one function would share its roots.
+  bool HasRoots = Frames && (!Automaton.IsThreaded || Call.getFunction()->getName() == StartFunction);
+  SmallVector<Term> Roots = HasRoots ? Held.heldAt(Call) : SmallVector<Term>();
   return mkAnd(Lives.isLiveOnHeap(Block), mkNot(Contents.isReachable(Block, Roots, Frames)));
+}
+
+Term Translator::isWatched(Scalar Pointer, Term Size) {
+  return mkAnd({mkEqual(Pointer.object(), Current.get(WatchedObject)),
+                mkDistinct(Pointer.object(), mkBits(ObjectBits, 0)),
+                mkUlt(mkSub(Current.get(WatchedOffset), Pointer.Bits), Size)});
 }
 
 Scalars Translator::translatePrimitive(Primitive Which, const CallInst &Call) {
@@ -393,6 +408,17 @@ Scalars Translator::translatePrimitive(Primitive Which, const CallInst &Call) {
     return {{Lives.isLiveOnHeap(Current.input(Sort::bits(ObjectBits), "allocated"))}};
   case Primitive::Lost:
     return {{translateLost(Call)}};
+  case Primitive::Self:
+    return {{Current.threadInput(Input::Names::OwnThread)}};
+  case Primitive::NewThread:
+  case Primitive::Watched: {
+    Term Answer = Which == Primitive::Watched ? isWatched(scalarOf(First), Size())
+                                              : Current.threadInput(Input::Names::NewThread);
+    record(Event::Type::Input, Call, Answer);
+    return {{Answer}};
+  }
+  case Primitive::Blocked:
+    return {};
   case Primitive::Read:
     return {{fitTo(mkSelect(Argument(0), asBits(Argument(1))), sortOf(Call.getType(), Data))}};
   case Primitive::Write:

@@ -42,6 +42,7 @@ private:
   Scalars translateCall(const llvm::CallInst &Call);
   Scalars translatePrimitive(Primitive Which, const llvm::CallInst &Call);
   Term translateLost(const llvm::CallInst &Call);
+  Term isWatched(Scalar Pointer, Term Size);
   CheckId checkIdOf(const llvm::Instruction &Call);
 
   const Region &regionOf(const llvm::Value *Pointer) const { return *Layout.placeOf(Pointer).In; }

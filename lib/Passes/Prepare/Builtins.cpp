@@ -251,7 +251,7 @@ void lowerAssembly(CallInst &Call, const PrepareOptions &Options) {
   replace(Call, Result);
 }
 
-/// There is one thread, so an atomic operation is its loads and stores. The weak form of
+/// Threads switch only at yields, so an atomic operation is its loads and stores. The weak form of
 /// compare-and-swap never fails spuriously, as on x86.
 void lowerInstruction(Instruction &I, const PrepareOptions &Options) {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {

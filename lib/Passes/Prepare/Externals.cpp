@@ -194,7 +194,7 @@ private:
     case Role::ModelCompetition:
       return B.getInt1(Options.Competition.has_value());
     case Role::ThreadCreation:
-      B.unsupported("the creation of a thread");
+      B.unsupported("the creation of a thread by an indirect or ill-typed call");
       return nullptr;
     case Role::Other:
       return lowerOther(B, Call, Callee);

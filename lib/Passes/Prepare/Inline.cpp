@@ -28,7 +28,9 @@ public:
     for (Function *F : BottomUp)
       Original += Nodes[F].Size;
     uint64_t Budget = std::max(SizeBudget, GrowthBudget * Original);
-    for (uint64_t Limit = Options.Optimise ? Budget : 0; choose(Limit) > Budget && Limit > 0;)
+    // The analysis of atomic sections and locks looks at one function at a time.
+    bool InlinesAll = Options.Optimise || isThreaded(*Start.getParent());
+    for (uint64_t Limit = InlinesAll ? Budget : 0; choose(Limit) > Budget && Limit > 0;)
       Limit /= 2;
   }
 
@@ -91,7 +93,7 @@ private:
         }
       bool IsCheap = Limit > 0 && (N.CallSites == 1 || N.ExpandedSize <= Limit);
       N.Stays =
-          N.IsRecursive || N.CallSites == 0 || N.Depth > MaxDepth || !(IsCheap || isModel(*F));
+          N.IsRecursive || N.CallSites == 0 || isThreadBody(*F) || N.Depth > MaxDepth || !(IsCheap || isModel(*F));
       if (N.Stays)
         Total = SaturatingAdd(Total, N.ExpandedSize);
     }

@@ -1,4 +1,4 @@
-#include "Passes.h"
+#include "Threads/Threads.h"
 #include "vouch/Support/Statistics.h"
 #include <llvm/IR/PassInstrumentation.h>
 
@@ -25,8 +25,10 @@ constexpr Entry Pipeline[] = {
     {"vouch-prune", Stage::Program, prepare::prune},
     {"vouch-vectors", Stage::Program, prepare::lowerVectors},
     {"vouch-request-models", Stage::Program, prepare::requestModels},
+    {"vouch-spawns", Stage::Program, prepare::lowerSpawns},
     {"vouch-start", Stage::Whole, prepare::addStart},
     {"vouch-prune", Stage::Whole, prepare::prune},
+    {"vouch-threads", Stage::Whole, prepare::lowerThreads},
     {"vouch-indirect-calls", Stage::Whole, prepare::lowerIndirectCalls},
     {"vouch-externals", Stage::Whole, prepare::lowerExternals},
     {"vouch-direct-calls", Stage::Whole, prepare::lowerDirectCalls},
@@ -41,6 +43,7 @@ constexpr Entry Pipeline[] = {
     {"vouch-promote-objects", Stage::Whole, prepare::promoteObjects, true},
     {"vouch-tidy", Stage::Whole, prepare::tidy, true},
     {"vouch-finish", Stage::Whole, prepare::finish},
+    {"vouch-switch-points", Stage::Whole, prepare::placeSwitchPoints},
 };
 
 struct PreparePass : PassInfoMixin<PreparePass> {

@@ -80,10 +80,12 @@ bool holdsVariable(Instruction &I) {
 
 void removeDeadCode(Function &F, const PrepareOptions &Options) {
   bool TracksLeaks = tracksPointers(Options);
+  // A read can race even if nothing uses its value.
+  bool FindsRaces = Options.enabled(CheckKind::Race);
   DenseSet<Instruction *> Live;
   SmallVector<Instruction *> Pending;
   for (Instruction &I : instructions(F))
-    if (isNeeded(I) || (TracksLeaks && holdsVariable(I))) {
+    if (isNeeded(I) || (FindsRaces && isa<LoadInst>(I)) || (TracksLeaks && holdsVariable(I))) {
       Live.insert(&I);
       Pending.push_back(&I);
     }

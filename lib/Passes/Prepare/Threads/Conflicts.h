@@ -1,0 +1,28 @@
+// Finds the accesses whose order against another thread's could matter.
+//
+// Two accesses conflict if they may touch the same bytes of an object that escapes, one of them
+// writes, two threads may make them, and no mutex is held at both. An access that conflicts with
+// none commutes with every step of the other threads (Lipton), so it needs no switch before it.
+#pragma once
+#include "Context.h"
+
+namespace vouch::prepare {
+
+struct Conflicts {
+  /// One end of an instruction that may take part in a data race.
+  struct RaceCandidate {
+    llvm::Instruction *At;
+    llvm::Value *Pointer, *Size;
+    bool Writes, IsAtomic;
+    /// Only candidates of one region can race.
+    unsigned Region;
+  };
+
+  /// The instructions that conflict, and whether each writes what another thread may see.
+  llvm::DenseMap<const llvm::Instruction *, bool> Visible;
+  std::vector<RaceCandidate> Racing;
+};
+
+Conflicts findConflicts(llvm::Module &M, const Contexts &Known);
+
+} // namespace vouch::prepare

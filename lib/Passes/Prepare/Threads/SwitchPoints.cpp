@@ -1,0 +1,186 @@
+// Says where threads may switch, and adds the race check.
+//
+// A yield goes before each access that conflicts, and before each atomic section. A turn that cannot
+// be completed does not happen, so a yield also parts a visible write from whatever could keep the
+// thread from reaching the next one: an assumption, an end, a loop or a call. Lastly one goes where
+// paths from different yields meet, so that a step belongs to one turn.
+#include "../Fold.h"
+#include "Conflicts.h"
+#include "vouch/Passes/BuildCfa.h"
+#include "vouch/Passes/Threads.h"
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace vouch::prepare {
+namespace {
+
+/// Returning from the entry function ends all threads, so none sees its variables die.
+bool endsWithProgram(CallInst &Release, const PrepareOptions &Options) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Release.getArgOperand(0), Objects);
+  auto IsOfEntry = [&](const Value *Object) {
+    const auto *Made = dyn_cast<Instruction>(Object);
+    if (!Made || primitiveOf(*Made) != Primitive::Stack)
+      return isa<ConstantPointerNull>(Object);
+    const DIVariable *Variable = declarationOf(*Made);
+    return !Variable || Variable->getScope()->getName() == Options.Entry;
+  };
+  auto Accesses = [](const Instruction &I) { return isa<LoadInst, StoreInst>(I) || procedureOf(I); };
+  BasicBlock *Own = Release.getParent();
+  return all_of(Objects, IsOfEntry) && none_of(depth_first(Own), [&](BasicBlock *Later) {
+           return std::any_of(Later == Own ? Release.getIterator() : Later->begin(), Later->end(),
+                              Accesses);
+         });
+}
+
+/// A thread that exits loses the variables of the calls that were inlined into its function.
+void releaseFrames(CallInst &Exit, ArrayRef<CallInst *> Calls, const PrepareOptions &Options) {
+  DominatorTree Dominators(*Exit.getFunction());
+  Builder B(&Exit, Options);
+  for (CallInst *Call : Calls)
+    if (primitiveOf(*Call) == Primitive::Stack && declarationOf(*Call) &&
+        Dominators.dominates(Call, &Exit))
+      B.release(Call);
+  const Function *Heap = B.module().getFunction("__vouch_heap");
+  if (Options.enabled(CheckKind::Leak) && Heap && !isThreadBody(*Exit.getFunction()))
+    doubt(B, "the search for leaks after the first thread has exited");
+}
+
+void adjustLifetimes(Module &M, const PrepareOptions &Options) {
+  for (Function *F : definitions(M)) {
+    std::vector<CallInst *> Calls = collect<CallInst>(*F), Final;
+    for (CallInst *Call : Calls) {
+      Primitive Which = primitiveOf(*Call);
+      if (Which == Primitive::ThreadExit)
+        releaseFrames(*Call, Calls, Options);
+      else if (Which == Primitive::Release && F->getName() == StartFunction &&
+               endsWithProgram(*Call, Options))
+        Final.push_back(Call);
+    }
+    for (CallInst *Release : Final)
+      Release->eraseFromParent();
+  }
+}
+
+/// Chooses the instructions that get a yield before them.
+class YieldPlanner {
+public:
+  explicit YieldPlanner(const Conflicts &Found) : Found(Found) {}
+
+  void visit(Instruction &I, const Context &Before) {
+    if (isa<PHINode>(I))
+      return;
+    bool Meets = I.getIterator() == I.getParent()->getFirstNonPHIIt() && enter(*I.getParent());
+    if (Before.isOpen() && (Meets || needsYield(I))) {
+      Yields.push_back(&I);
+      Now = {&I};
+    }
+    Now.IsDirty |= Before.Depth > 0 || Found.Visible.lookup(&I);
+    if (I.isTerminator())
+      Ends[I.getParent()] = Now;
+  }
+
+  std::vector<Instruction *> Yields;
+
+private:
+  struct Turn {
+    const Instruction *Start = nullptr;
+    /// It has done something that another thread could see.
+    bool IsDirty = false;
+  };
+
+  /// Returns whether the block can be reached in more than one turn.
+  bool enter(const BasicBlock &Block) {
+    bool Meets = Block.isEntryBlock();
+    std::optional<Turn> Joined;
+    for (const BasicBlock *Before : predecessors(&Block)) {
+      auto End = Ends.find(Before);
+      if (End == Ends.end() || (Joined && Joined->Start != End->second.Start))
+        Meets = true;
+      else
+        Joined = {End->second.Start, End->second.IsDirty || (Joined && Joined->IsDirty)};
+    }
+    Now = Meets ? Turn{&Block.front(), true} : *Joined;
+    return Meets;
+  }
+
+  bool needsYield(const Instruction &I) const {
+    const Instruction *Previous = I.getPrevNode();
+    Primitive Which = primitiveOf(I);
+    bool MayStop = Which == Primitive::Assume || (isa<UnreachableInst>(I) && !(Previous && alwaysStops(*Previous)));
+    return Which == Primitive::AtomicBegin || Found.Visible.contains(&I) ||
+           (Previous && procedureOf(*Previous)) || (MayStop && Now.IsDirty);
+  }
+
+  const Conflicts &Found;
+  DenseMap<const BasicBlock *, Turn> Ends;
+  Turn Now;
+};
+
+/// Two accesses race if one thread is about to make the first when another makes the second. So a
+/// thread may stop for good before a plain access of the watched byte, leaving a flag, and any access
+/// of that byte then checks the flags.
+void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
+                const PrepareOptions &Options) {
+  for (const auto &[At, Pointer, Size, Writes, IsAtomic, Region] : Candidates) {
+    Builder B(At, Options);
+    auto Flag = [&, In = Region](bool ForWrite) {
+      std::string Name = formatv("__vouch_about_to_{0}.{1}", ForWrite ? "write" : "read", In);
+      GlobalVariable *Made = M.getOrInsertGlobal(Name, B.getInt8Ty());
+      Made->setInitializer(B.getInt8(0));
+      return Made;
+    };
+    auto IsSet = [&](bool ForWrite) {
+      return B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), Flag(ForWrite)));
+    };
+    Value *IsWatched = emitPrimitive(B, Primitive::Watched, B.getInt1Ty(),
+                                     {Pointer, B.CreateZExtOrTrunc(Size, B.sizeType())});
+    Value *IsOpposed = IsSet(true);
+    if (Writes)
+      IsOpposed = B.CreateOr(IsOpposed, IsSet(false));
+    B.check(B.CreateNot(B.CreateAnd(IsWatched, IsOpposed)), CheckKind::Race,
+            Writes ? "a write races with another thread's access"
+                   : "a read races with another thread's write");
+    if (IsAtomic)
+      continue;
+    Value *Stops = B.CreateAnd(IsWatched, B.arbitrary(B.getInt1Ty(), ScheduleLabel));
+    B.SetInsertPoint(SplitBlockAndInsertIfThen(Stops, At, /*Unreachable=*/true));
+    B.SetCurrentDebugLocation(At->getDebugLoc());
+    B.CreateStore(B.getInt8(1), Flag(Writes));
+    setLabel(*emitPrimitive(B, Primitive::Blocked, B.getVoidTy(), Pointer),
+             Writes ? "write" : "read");
+    emitMarker(B, Primitive::Yield);
+  }
+}
+
+} // namespace
+
+void placeSwitchPoints(Module &M, const PrepareOptions &Options) {
+  if (none_of(M, [](const Function &F) { return primitiveOf(F) >= Primitive::AtomicBegin; }))
+    return;
+  adjustLifetimes(M, Options);
+  Contexts Known(M, Options);
+  Conflicts Found = findConflicts(M, Known);
+  YieldPlanner Planner(Found);
+  Known.forEach([&](Instruction &I, const Context &Before) { Planner.visit(I, Before); });
+  // Inlining may have shown that no spawn is reached.
+  if (isThreaded(M)) {
+    for (Instruction *Before : Planner.Yields) {
+      Builder B(Before, Options);
+      emitMarker(B, Primitive::Yield);
+    }
+    if (Options.enabled(CheckKind::Race))
+      checkRaces(M, Found.Racing, Options);
+  }
+  for (CallInst *Call : collect<CallInst>(M))
+    if (Primitive Which = primitiveOf(*Call);
+        Which >= Primitive::AtomicBegin || (Which == Primitive::Self && !isThreaded(M)))
+      replace(*Call, nullptr);
+  prune(M, Options);
+}
+
+} // namespace vouch::prepare

@@ -54,6 +54,8 @@ Error emit(Subject &Shown, const Options &Given, const Budget &Limit, raw_ostrea
   if (Which == Stage::Ir)
     return Shown.printIr(Out);
   Cfa Automaton = Shown.translate();
+  if (Automaton.IsThreaded && Which != Stage::Cfa && Which != Stage::Dot)
+    return inconclusive("a program with threads can be shown only as ir, cfa or dot");
   if (Which == Stage::Arg)
     return printGraph(Out, withoutCovers(Automaton), Given.Portfolio, Limit);
   if (Which == Stage::Cfa) {

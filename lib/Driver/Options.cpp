@@ -60,7 +60,8 @@ std::vector<CheckKind> parseChecks(const std::vector<std::string> &Words) {
   for (llvm::StringRef Word : Words) {
     bool Removes = !Word.consume_front("+") && Word.consume_front("-");
     std::optional<CheckKind> Kind = parseCheckName(Word);
-    if (!Kind || (*Kind != CheckKind::Leak && *Kind != CheckKind::Race && !Defaults.contains(*Kind)))
+    if (!Kind ||
+        (*Kind != CheckKind::Leak && *Kind != CheckKind::Race && !Defaults.contains(*Kind)))
       throw CLI::ValidationError("--check", "there is no check called '" + Word.str() + "'");
     if (Removes)
       Kinds.erase(*Kind);
@@ -129,7 +130,9 @@ void addSearchOptions(CLI::App &Group, Options &Parsed) {
              {"z3", SolverKind::Z3},
              {"boolector", SolverKind::Boolector}},
             "The solver that engines use (default: auto)");
-  Group.add_option("--context-bound", Portfolio.ContextBound, "Try only schedules with at most N switches between threads")
+  Group
+      .add_option("--context-bound", Portfolio.ContextBound,
+                  "In TCBMC, try at most N switches between threads")
       ->check(CLI::Range(0U, 1000U).description(""))
       ->type_name("N");
   Group.add_flag("--check-steps", Portfolio.CheckSteps, "Verify each step of PDR with a solver");

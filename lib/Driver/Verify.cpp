@@ -119,7 +119,7 @@ private:
     Observer(report());
     Conclusion Reached = runEngines(Sliced, Given, *this, Limit);
     if (Given.Input.Program.ShowsInvariants && Reached.Found.Result == Outcome::Safe &&
-        !Reached.Found.Proof.HasCertificate && shapeOf(Sliced).IsProvable)
+        !Reached.Found.Proof.HasCertificate && !Sliced.IsThreaded && shapeOf(Sliced).IsProvable)
       seekCertificate(Reached.Found, shareOf(Limit, CertificateShare));
     return Reached;
   }

@@ -2,6 +2,7 @@
 #include "vouch/Engine/Bit/Engines.h"
 #include "vouch/Engine/Cegar/Cegar.h"
 #include "vouch/Engine/Simulation.h"
+#include "vouch/Engine/Threads.h"
 #include "vouch/Engine/Tpa.h"
 #include "vouch/Engine/Word/Engines.h"
 
@@ -67,11 +68,23 @@ constexpr Strategy Strategies[] = {
     {"sim", bit::runSimulation, [](const Shape &) { return 0U; }},
 };
 
+/// What `auto` runs on a threaded program.
+constexpr Strategy ThreadStrategies[] = {
+    {"ordering", threads::runOrdering, [](const Shape &) { return 10U; }, nullptr, true},
+    {"modular", threads::runModular, [](const Shape &) { return 4U; }, nullptr, true},
+    {"tcbmc", threads::runBlocks, [](const Shape &) { return 5U; }, nullptr, true},
+    {"invariants", runInvariants, [](const Shape &S) { return S.IsProvable ? 3U : 0U; }},
+    {"circuit", bit::runTeam,
+     [](const Shape &S) { return S.IsProvable && S.MayBitBlast ? 4U : 0U; }},
+    {"cegar", cegar::run, [](const Shape &S) { return S.IsProvable ? 2U : 0U; }},
+    {"bmc", runBmc, [](const Shape &) { return 2U; }},
+};
+
 } // namespace
 
 std::vector<std::string> engineNames() {
   std::vector<std::string> Names = {"auto"};
-  for (const Strategy &Each : Strategies)
+  for (const Strategy &Each : llvm::concat<const Strategy>(Strategies, ThreadStrategies))
     if (!llvm::is_contained(Names, Each.Name))
       Names.push_back(Each.Name.str());
   return Names;
@@ -79,7 +92,8 @@ std::vector<std::string> engineNames() {
 
 std::vector<ScheduledStrategy> scheduleFor(llvm::StringRef Engine, const Shape &Structure) {
   std::vector<ScheduledStrategy> Schedule;
-  for (const Strategy &Each : Strategies)
+  for (const Strategy &Each :
+       Structure.IsThreaded ? llvm::ArrayRef(ThreadStrategies) : llvm::ArrayRef(Strategies))
     if (unsigned Weight = Each.Weight(Structure);
         Weight && (Engine == "auto" || Engine == Each.Name))
       Schedule.push_back({&Each, Weight});
@@ -88,6 +102,11 @@ std::vector<ScheduledStrategy> scheduleFor(llvm::StringRef Engine, const Shape &
   for (const Strategy &Each : Strategies)
     if (Engine == Each.Name && (!Each.Suits || Each.Suits(Structure)))
       Schedule.push_back({&Each, 1});
+  // Without threads, the engines for them come down to bounded model checking or invariants.
+  if (Schedule.empty() && llvm::any_of(ThreadStrategies, [&](const Strategy &Each) {
+        return Each.KnowsThreads && Engine == Each.Name;
+      }))
+    return scheduleFor(Engine == "modular" ? "invariants" : "bmc", Structure);
   return Schedule;
 }
 

@@ -16,6 +16,7 @@ Shape shapeOf(const Cfa &Automaton) {
   size_t Cyclic = countCyclicLocations(Automaton);
   Shape Result{.HasCycles = Cyclic > 0,
                .IsSingleLoop = Cyclic == 1 && Automaton.Procedures.size() == 1,
+               .IsThreaded = Automaton.IsThreaded,
                .IsBitLevel = true};
   auto Classify = [&](Term Variable) {
     Sort Type = Variable.sort();

@@ -19,6 +19,10 @@ void Execution::begin(llvm::ArrayRef<Assignment> Inputs) {
   for (const Input &Read : Automaton.Locations[At].Inputs)
     if (Read.NamesObject)
       InputValues[Read.Variable] = mkBits(Read.Variable.width(), NextName++);
+    else if (Read.Thread != Input::Names::NoThread)
+      InputValues[Read.Variable] =
+          mkBits(Read.Variable.width(),
+                 Read.Thread == Input::Names::OwnThread ? Running : Others.size() + 1);
   for (const Assignment &Given : Inputs)
     InputValues[Given.Variable] = Given.Value;
   Evaluator.begin(State, ReadInput);
@@ -46,9 +50,14 @@ std::optional<unsigned> Execution::advance() {
   for (auto [Update, Result] : llvm::zip_first(Taken->Updates, New))
     if (Sort Type = Update.Variable.sort(); Result && !Type.isArray())
       Result = settle(Result.term(Type));
+  bool Spawns = Taken->Callee && Taken->Callee->Spawns;
+  Term Number = Spawns ? valueOf(Taken->Callee->Arguments.front()) : Term();
   Variables CallerLocals = Evaluator.apply(*Taken, std::move(New), State);
   At = Taken->Target;
-  if (Taken->Callee) {
+  if (Spawns) {
+    Others[Number.bits().getZExtValue()] = {Automaton.Procedures[Taken->Callee->Callee].Entry,
+                                            std::exchange(State.Locals, std::move(CallerLocals))};
+  } else if (Taken->Callee) {
     Stack.push_back({&*Taken, std::move(CallerLocals)});
     At = Automaton.Procedures[Taken->Callee->Callee].Entry;
   }
@@ -58,6 +67,25 @@ std::optional<unsigned> Execution::advance() {
     Stack.pop_back();
   }
   return Taken - Here.Edges.begin();
+}
+
+bool Execution::isBetweenTurns() const {
+  return Automaton.Locations[At].Yields ||
+         llvm::any_of(Automaton.Procedures, [&](const Procedure &P) { return P.Exit == At; });
+}
+
+bool Execution::switchTo(uint32_t Thread) {
+  if (Thread != Running) {
+    auto Next = Others.extract(Thread);
+    if (!Next)
+      return false;
+    std::swap(At, Next.mapped().At);
+    std::swap(State.Locals, Next.mapped().Locals);
+    std::swap(Stack, Next.mapped().Stack);
+    Next.key() = std::exchange(Running, Thread);
+    Others.insert(std::move(Next));
+  }
+  return Automaton.Locations[At].Yields;
 }
 
 namespace {
@@ -113,7 +141,7 @@ llvm::Error execute(const Cfa &Automaton, const Trace &Steps, StepObserver Obser
                  : llvm::createStringError(
                        "the execution does not fail the check at the last step");
   // Where the machine does not confirm the trace, the terms decide, and say why.
-  if (!Observer && Playback::suits(Steps)) {
+  if (!Observer && !Automaton.IsThreaded && Playback::suits(Steps)) {
     Playback Fast(Automaton, Steps);
     while (Fast.advance())
       continue;
@@ -123,8 +151,13 @@ llvm::Error execute(const Cfa &Automaton, const Trace &Steps, StepObserver Obser
   Execution Run(Automaton);
   std::optional<LassoWatch> Loop;
   uint64_t Number = 0, Length = Steps.length();
+  llvm::ArrayRef<uint32_t> Turns = Steps.Schedule;
   for (const Trace::Step &Inputs : Steps.Steps)
     for (uint64_t End = Number + Inputs.Count; Number < End; ++Number) {
+      if (Automaton.IsThreaded && Run.isBetweenTurns() &&
+          (Turns.empty() || !Run.switchTo(Turns.consume_front())))
+        return llvm::createStringError("the schedule names no thread that can take step " +
+                                       llvm::Twine(Number));
       const Location &Here = Automaton.Locations[Run.location()];
       Run.begin(Inputs);
       if (Observer)

@@ -2,9 +2,9 @@
 // a choice of one.
 //
 // Partial-order reduction: suppose a thread's next turn is independent of all that the others can
-// still do. An execution either takes that turn at some time, and may as well take it first, or never
-// runs the thread again. So the only choices are that turn, and halting the thread. Since halting is
-// always on offer, neither a loop nor a turn that blocks can starve the others.
+// still do. An execution either takes that turn at some time, and may as well take it first, or
+// never runs the thread again. So the only choices are that turn, and halting the thread. Since
+// halting is always on offer, neither a loop nor a turn that blocks can starve the others.
 #include "vouch/Model/Interleave.h"
 #include "vouch/Model/Execute.h"
 #include "vouch/Support/Statistics.h"
@@ -192,16 +192,17 @@ private:
   Term copyInputs(const Node &Now, Location &Copy, Substitution &Own) {
     const auto &[At, Thread] = Now;
     Origin &From = Result.Origins.back().emplace(Origin{Thread, At[Thread]});
-    Term Latest = Out.Locations.empty() ? mkBits(LatestName.width(), FirstObjectName - 1) : LatestName;
+    Term Latest =
+        Out.Locations.empty() ? mkBits(LatestName.width(), FirstObjectName - 1) : LatestName;
     for (const Input &Read : Threaded.Locations[From.At].Inputs) {
       Term Variable = Read.Variable, Instance;
       if (Read.Thread != Input::Names::NoThread)
         Instance =
             mkBits(Variable.width(), Read.Thread == Input::Names::OwnThread ? Thread : At.size());
       else
-        Instance = Copy.Inputs
-                       .emplace_back(mkVariable(Variable.sort(), Variable.name()), Read.NamesObject)
-                       .Variable;
+        Instance =
+            Copy.Inputs.emplace_back(mkVariable(Variable.sort(), Variable.name()), Read.NamesObject)
+                .Variable;
       if (Read.NamesObject) {
         Term Name = mkZeroExtend(Instance, Latest.width());
         Copy.Assumption = mkAnd(Copy.Assumption, mkUlt(std::exchange(Latest, Name), Name));

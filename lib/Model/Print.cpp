@@ -58,7 +58,8 @@ public:
       Out << Indent << Update.Variable << " := " << Named(Update.Value) << '\n';
     if (!E.Callee)
       return;
-    Out << Indent << "call " << Automaton.Procedures[E.Callee->Callee].Name << '(';
+    Out << Indent << (E.Callee->Spawns ? "spawn " : "call ")
+        << Automaton.Procedures[E.Callee->Callee].Name << '(';
     llvm::interleaveComma(E.Callee->Arguments, Out, [&](Term Argument) { Out << Named(Argument); });
     Out << ") -> (";
     llvm::interleaveComma(E.Callee->Results, Out);
@@ -105,7 +106,7 @@ void printCfa(llvm::raw_ostream &Out, const Cfa &Automaton) {
     for (LocationId At : locationsOf(Automaton, P)) {
       const Location &L = Automaton.Locations[At];
       LocationPrinter Printer(Automaton, L);
-      Out << "  location L" << At << " (" << L.Name << ")\n";
+      Out << "  location L" << At << " (" << L.Name << (L.Yields ? "), yields\n" : ")\n");
       Printer.printBody(Out, "    ");
       for (const Edge &E : L.Edges) {
         Out << "    goto L" << E.Target << '\n';

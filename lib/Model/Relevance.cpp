@@ -37,6 +37,8 @@ Relevance::Relevance(const Cfa &Automaton, llvm::function_ref<bool(CheckId)> Wan
       const Procedure &Callee = Automaton.Procedures[E.Callee->Callee];
       for (auto [Parameter, Argument] : llvm::zip_equal(Callee.Parameters, E.Callee->Arguments))
         Sources[Parameter].emplace_back(At, Argument);
+      if (E.Callee->Spawns)
+        Work.emplace_back(Callee.Entry, Callee.Parameters.front());
       for (auto [Receiver, Result] : llvm::zip_equal(E.Callee->Results, Callee.Results))
         if (Globals.contains(Receiver))
           Sources[Receiver].emplace_back(Callee.Exit, Result);

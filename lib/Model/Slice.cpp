@@ -28,8 +28,10 @@ bool hasConditions(const Location &L) { return !L.Failures.empty() || !L.Recurre
 /// Removes the edges after which no check can come, and empties the locations that none leads to.
 void pruneEdges(Cfa &Automaton) {
   size_t Count = Automaton.Locations.size();
+  // Any step of one thread may lead to a check in another.
+  bool KeepsAll = Automaton.MustExhaust || Automaton.IsThreaded;
   Graph Backward(Count), Forward(Count);
-  llvm::BitVector Useful(Count, Automaton.MustExhaust), Reached(Count);
+  llvm::BitVector Useful(Count, KeepsAll), Reached(Count);
   for (auto [At, L] : llvm::enumerate(Automaton.Locations)) {
     if (hasConditions(L))
       Useful.set(At);
@@ -108,10 +110,12 @@ Cfa slice(const Cfa &Original, llvm::function_ref<bool(CheckId)> Wanted) {
   Cfa Sliced = {.Procedures = Original.Procedures,
                 .Globals = Original.Globals,
                 .Checks = Original.Checks,
-                .MustExhaust = Original.MustExhaust};
+                .MustExhaust = Original.MustExhaust,
+                .IsThreaded = Original.IsThreaded};
   for (const Location &L : Original.Locations) {
     Location &Kept = Sliced.Locations.emplace_back(
         Location{L.Name, L.Position, L.Inputs, L.Failures, L.Recurrences, L.Assumption, L.Edges});
+    Kept.Yields = L.Yields;
     for (auto *Conditions : {&Kept.Failures, &Kept.Recurrences})
       llvm::erase_if(*Conditions, [&](const CheckCondition &C) { return !Wanted(C.Check); });
   }

@@ -1,5 +1,5 @@
-// The lives of POSIX threads, their keys, and waiting. The passes turn `pthread_create` into a spawn
-// and calls of the hooks here.
+// The lives of POSIX threads, their keys, and waiting. The passes turn `pthread_create` into a
+// spawn and calls of the hooks here.
 
 /// `THREADS` is `MaxThreads` of Model/Cfa.h.
 enum { THREADS = 32, KEYS = 8, DESTRUCTOR_ROUNDS = 4 };

@@ -13,7 +13,8 @@ Verdict runOrdering(Problem &Task, const Budget &Limit);
 /// Proves each thread safe under a summary of what any number of others may write. Finds no bugs.
 Verdict runModular(Problem &Task, const Budget &Limit);
 
-/// Runs a sequential engine on the interleaving of the threads, with room for more and more of them.
+/// Runs a sequential engine on the interleaving of the threads, with room for more and more of
+/// them.
 Verdict runInterleaved(EngineFunction Engine, Problem &Task, const Budget &Limit);
 
 } // namespace vouch::threads

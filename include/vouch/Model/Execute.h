@@ -1,6 +1,7 @@
 #pragma once
 #include "vouch/Model/Step.h"
 #include "vouch/Model/Verdict.h"
+#include <map>
 
 namespace vouch {
 
@@ -20,10 +21,21 @@ public:
   /// edge taken, or nothing if the execution ends here.
   std::optional<unsigned> advance();
 
+  /// Whether the running thread is at a yield, or has ended.
+  bool isBetweenTurns() const;
+  /// Goes on with another thread. Returns whether that one is at a yield.
+  bool switchTo(uint32_t Thread);
+
 private:
   struct Frame {
     const Edge *From;
     Variables CallerLocals;
+  };
+
+  struct Suspended {
+    LocationId At;
+    Variables Locals;
+    std::vector<Frame> Stack;
   };
 
   const Cfa &Automaton;
@@ -31,6 +43,8 @@ private:
   Valuation State;
   LocationId At;
   std::vector<Frame> Stack;
+  uint32_t Running = 0;
+  std::map<uint32_t, Suspended> Others;
   uint64_t NextName = FirstObjectName;
   TermMap InputValues;
   std::function<Value(Term)> ReadInput;

@@ -1,4 +1,5 @@
 #include "Worker.h"
+#include "vouch/Engine/Threads.h"
 #include "vouch/Evidence/CheckCertificate.h"
 #include "vouch/Evidence/CheckSolution.h"
 #include "vouch/Model/FindingsCodec.h"
@@ -39,6 +40,7 @@ public:
       : Problem(Setup.Automaton, Setup.Options.Solver), Setup(Setup), Descriptor(Descriptor) {}
 
   bool checksSteps() const override { return Setup.Options.CheckSteps; }
+  std::optional<unsigned> contextBound() const override { return Setup.Options.ContextBound; }
   TpaOptions tpaOptions() const override { return Setup.Options.Tpa; }
   cegar::Options cegarOptions() const override { return Setup.Options.Cegar; }
 
@@ -156,7 +158,10 @@ void runWorker(const WorkerSetup &Setup, int Descriptor, const Budget &Limit) {
     sendCountersOnSurrender(Descriptor);
   }
   WorkerProblem Task(Setup, Descriptor);
-  Findings Found = Task.judge(Setup.Chosen.Run(Task, Limit), Limit);
+  Findings Found = Task.judge(Setup.Automaton.IsThreaded && !Setup.Chosen.KnowsThreads
+                                  ? threads::runInterleaved(Setup.Chosen.Run, Task, Limit)
+                                  : Setup.Chosen.Run(Task, Limit),
+                              Limit);
   if (Setup.Options.CollectStatistics) {
     signal(SurrenderSignal, SIG_IGN);
     sendCounters(Descriptor);

@@ -1,6 +1,6 @@
-// TCBMC (Rabinovitz and Grumberg, CAV 2005). Each turn has a block number that never falls along its
-// thread, and each block belongs to one thread. A shared place has a copy for each block, which is
-// the last value of the block before. The size is linear in the events and in the blocks.
+// TCBMC (Rabinovitz and Grumberg, CAV 2005). Each turn has a block number that never falls along
+// its thread, and each block belongs to one thread. A shared place has a copy for each block, which
+// is the last value of the block before. The size is linear in the events and in the blocks.
 #include "Events.h"
 #include "vouch/Term/Build.h"
 
@@ -34,7 +34,8 @@ private:
     return Block == 0 ? Number[0] : mkAnd(Number[Block], mkNot(Number[Block - 1]));
   }
 
-  /// The latest numbered turn of \p Thread up to \p Last, or else of the threads that it stems from.
+  /// The latest numbered turn of \p Thread up to \p Last, or else of the threads that it stems
+  /// from.
   std::optional<uint32_t> latestNumbered(uint32_t Thread, uint32_t Last) const {
     if (auto After = AtMost.upper_bound(Last);
         After != AtMost.begin() && Unrolled.Turns[std::prev(After)->first].Thread == Thread)

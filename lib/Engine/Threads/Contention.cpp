@@ -35,7 +35,7 @@ bool Contention::confirm(const Events &Unrolled) {
     });
   };
   bool Holds = true;
-  for (const auto &[Read, Spawns] : std::exchange(Private, {})) {
+  for (const auto &[Read, Spawns] : std::exchange(Private, decltype(Private)())) {
     auto [Reader, Variable, At] = Read;
     for (const Events::Write *Made : Writes[Variable]) {
       std::optional<uint32_t> From = ReachesFrom(Reader, Made->Visit);

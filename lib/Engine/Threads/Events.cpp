@@ -72,8 +72,7 @@ namespace {
 class TraceBuilder {
 public:
   TraceBuilder(const Cfa &Automaton, const Events &Unrolled, Solver &Prover)
-      : Automaton(Automaton), Unrolled(Unrolled), Prover(Prover),
-        Pending(Unrolled.Threads.size()) {
+      : Automaton(Automaton), Unrolled(Unrolled), Prover(Prover), Pending(Unrolled.Threads.size()) {
     for (uint32_t Visit = Unrolled.Visits.size(); Visit-- > 0;)
       if (Prover.value(Unrolled.Visits[Visit].Guard).isTrue())
         Pending[Unrolled.threadOf(Visit)].push_back(Visit);
@@ -95,7 +94,8 @@ private:
     if (std::optional<uint32_t> Spawn = Unrolled.Threads[Thread].Spawn)
       runThrough(Unrolled.Visits[*Spawn].Turn);
     for (std::vector<uint32_t> &Rest = Pending[Thread];
-         !HasFailed && !Rest.empty() && Unrolled.Visits[Rest.back()].Turn <= Turn; Rest.pop_back()) {
+         !HasFailed && !Rest.empty() && Unrolled.Visits[Rest.back()].Turn <= Turn;
+         Rest.pop_back()) {
       const Events::Visit &Next = Unrolled.Visits[Rest.back()];
       if (Automaton.Locations[Next.At].Yields)
         Found.Schedule.push_back(Unrolled.Threads[Thread].Number);

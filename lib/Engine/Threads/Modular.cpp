@@ -1,9 +1,9 @@
 // Thread-modular reasoning with interference intervals (Miné).
 //
 // The abstraction follows one thread at a time: at a spawn it goes on with either the caller or the
-// new thread. Before each yield, a global may take any value within the bounds of what other threads
-// write to it. Those bounds are found by interpreting the abstraction until it stays within them.
-// Nothing counts threads, so a proof holds for any number.
+// new thread. Before each yield, a global may take any value within the bounds of what other
+// threads write to it. Those bounds are found by interpreting the abstraction until it stays within
+// them. Nothing counts threads, so a proof holds for any number.
 #include "../Invariants/Facts.h"
 #include "../Invariants/Intervals.h"
 #include "Sequential.h"
@@ -71,8 +71,8 @@ public:
     // What the threads write under a sound interference is a sound interference too.
     for (unsigned Round = 0; Round < NarrowingRounds && !IsProved; ++Round)
       Assumed = writesUnder(Assumed, Limit);
-    if (IsProved ||
-        std::holds_alternative<Safe>(runOnStandIn(runInvariants, abstraction(Assumed), Task, Limit)))
+    if (IsProved || std::holds_alternative<Safe>(
+                        runOnStandIn(runInvariants, abstraction(Assumed), Task, Limit)))
       return Safe{};
     return Unknown{"the threads cannot be proved safe one at a time"};
   }
@@ -189,7 +189,8 @@ private:
         if (std::optional<Call> Spawn = std::exchange(E.Callee, std::nullopt)) {
           const Procedure &Body = Threaded.Procedures[Spawn->Callee];
           Term Follows = Place.Inputs.emplace_back(mkVariable(Sort::boolean(), "follow")).Variable;
-          Edge &Into = Place.Edges.emplace_back(Before[Body.Entry], mkAnd(E.Guard, Follows), E.Updates);
+          Edge &Into =
+              Place.Edges.emplace_back(Before[Body.Entry], mkAnd(E.Guard, Follows), E.Updates);
           for (auto [Parameter, Argument] : llvm::zip_equal(Body.Parameters, Spawn->Arguments))
             Into.Updates.push_back({Parameter, Argument});
           E.Guard = mkAnd(E.Guard, mkNot(Follows));

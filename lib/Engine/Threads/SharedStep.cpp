@@ -50,9 +50,8 @@ SharedStep::SharedStep(StepContext &Context)
     : Context(Context),
       Elements([this](Term Scalar) { return valueOf(Scalar); },
                [this](Term Array, Term At) {
-                 return Effect{mkTrue(), Array.isVariable()
-                                             ? this->Context.read(Array, At)
-                                             : mkSelect(arrayOf(Array, Term()), At)};
+                 return Effect{mkTrue(), Array.isVariable() ? this->Context.read(Array, At)
+                                                            : mkSelect(arrayOf(Array, Term()), At)};
                }) {}
 
 Term SharedStep::valueOf(Term Scalar) {

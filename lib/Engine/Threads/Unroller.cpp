@@ -147,7 +147,8 @@ Term Unroller::read(Term Variable, Term At) {
   if (!Globals.contains(Variable) || !Contested.isContested(Thread, Variable, At, Spawns))
     return Own;
   Term Seen = mkVariable(Own.sort(), Variable.name());
-  Result.Reads.push_back({static_cast<uint32_t>(Result.Visits.size() - 1), Variable, At, Seen, Own});
+  Result.Reads.push_back(
+      {static_cast<uint32_t>(Result.Visits.size() - 1), Variable, At, Seen, Own});
   return Seen;
 }
 

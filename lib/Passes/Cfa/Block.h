@@ -18,7 +18,17 @@ struct Scalar {
 
 /// Names one of the CFA's variables while it is built.
 struct Slot {
-  enum class Plane : uint8_t { Bits, Objects, Live, Size, Addresses, LatestName, Root, Watched, Local };
+  enum class Plane : uint8_t {
+    Bits,
+    Objects,
+    Live,
+    Size,
+    Addresses,
+    LatestName,
+    Root,
+    Watched,
+    Local
+  };
   Plane Kind;
   /// The number of a memory object, or of a region if `IsRegion`.
   uint32_t Owner = 0;

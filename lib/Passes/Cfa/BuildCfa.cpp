@@ -1,7 +1,7 @@
 // Cuts each function into large blocks, and joins their terms into a CFA.
 //
-// A large block starts at a function's entry, at a loop head, after a call, at a yield, and where the paths
-// from two other blocks meet. Each instruction thus lies in exactly one.
+// A large block starts at a function's entry, at a loop head, after a call, at a yield, and where
+// the paths from two other blocks meet. Each instruction thus lies in exactly one.
 #include "vouch/Passes/BuildCfa.h"
 #include "Names.h"
 #include "Operators.h"
@@ -362,7 +362,8 @@ void CfaBuilder::buildTerminator(const Instruction &Last) {
 }
 
 void CfaBuilder::buildCall(const CallInst &Site) {
-  Call Made = {.Callee = procedureOf(*Site.getCalledFunction()), .Spawns = isThreadBody(*Site.getCalledFunction())};
+  Call Made = {.Callee = procedureOf(*Site.getCalledFunction()),
+               .Spawns = isThreadBody(*Site.getCalledFunction())};
   for (auto [Formals, Actual] : zip_equal(Parameters[Made.Callee], Site.args()))
     forEachPair(Formals, Meaning.valuesOf(Actual),
                 [&](Term, Term Value) { Made.Arguments.push_back(Value); });

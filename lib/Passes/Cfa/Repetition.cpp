@@ -77,7 +77,8 @@ bool Repetition::canReuseObject(const CallInst &Allocation, bool DanglingMatters
   // Several threads may be in one function at once.
   if (Recursive.contains(&F) || (IsThreaded && !runsAtMostOnce(F.front().front())))
     return false;
-  return isOnlyAccessed(Allocation) || (!DanglingMatters && !IsThreaded && isReleasedInTime(Allocation));
+  return isOnlyAccessed(Allocation) ||
+         (!DanglingMatters && !IsThreaded && isReleasedInTime(Allocation));
 }
 
 } // namespace vouch

@@ -59,7 +59,8 @@ static DenseSet<const BasicBlock *> findUsefulBlocks(const Module &M) {
 PreservedAnalyses SlicePass::run(Module &M, ModuleAnalysisManager &) {
   // A block may be lost anywhere, and only following every path to its end rules that out.
   // Any step of one thread may lead to a check in another.
-  if (isThreaded(M) || any_of(M, [](const Function &F) { return primitiveOf(F) == Primitive::Lost; }))
+  if (isThreaded(M) ||
+      any_of(M, [](const Function &F) { return primitiveOf(F) == Primitive::Lost; }))
     return PreservedAnalyses::all();
   DenseSet<const BasicBlock *> Useful = findUsefulBlocks(M);
   for (Function &F : M) {

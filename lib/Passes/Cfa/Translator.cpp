@@ -10,7 +10,8 @@ namespace vouch {
 /// stepped a little before the object is then less than those inside, as on a real machine.
 static constexpr uint64_t NominalBase = 4096;
 /// The byte on which an execution looks for a race.
-static constexpr Slot WatchedObject = {Slot::Plane::Watched, 0}, WatchedOffset = {Slot::Plane::Watched, 1};
+static constexpr Slot WatchedObject = {Slot::Plane::Watched, 0},
+                      WatchedOffset = {Slot::Plane::Watched, 1};
 
 Translator::Translator(const Module &M, const SiteMap &Sites, Cfa &Automaton, Block &Current,
                        std::function<Scalars(const Value *)> ValueOf)
@@ -28,7 +29,8 @@ void Translator::initialiseMemory(const Module &M) {
   Lives.initialise();
   Contents.declare();
   if (M.getFunction("__vouch_watched"))
-    for (auto [Part, Width] : {std::pair(WatchedObject, ObjectBits), {WatchedOffset, PointerBits}}) {
+    for (auto [Part, Width] :
+         {std::pair(WatchedObject, ObjectBits), {WatchedOffset, PointerBits}}) {
       Current.declare(Part, Sort::bits(Width), [] { return "watched"; });
       Current.set(Part, Current.input(Sort::bits(Width), "watched"));
     }
@@ -341,7 +343,8 @@ Term Translator::translateLost(const CallInst &Call) {
   Term Block = Current.input(Sort::bits(ObjectBits), "lost");
   bool Frames = bitsOf(Call.getArgOperand(0)).isTrue();
   // Threads that run one function would share its roots.
-  bool HasRoots = Frames && (!Automaton.IsThreaded || Call.getFunction()->getName() == StartFunction);
+  bool HasRoots =
+      Frames && (!Automaton.IsThreaded || Call.getFunction()->getName() == StartFunction);
   SmallVector<Term> Roots = HasRoots ? Held.heldAt(Call) : SmallVector<Term>();
   return mkAnd(Lives.isLiveOnHeap(Block), mkNot(Contents.isReachable(Block, Roots, Frames)));
 }

@@ -92,8 +92,8 @@ private:
           N.Depth = std::max(N.Depth, Inner.Depth + 1);
         }
       bool IsCheap = Limit > 0 && (N.CallSites == 1 || N.ExpandedSize <= Limit);
-      N.Stays =
-          N.IsRecursive || N.CallSites == 0 || isThreadBody(*F) || N.Depth > MaxDepth || !(IsCheap || isModel(*F));
+      N.Stays = N.IsRecursive || N.CallSites == 0 || isThreadBody(*F) || N.Depth > MaxDepth ||
+                !(IsCheap || isModel(*F));
       if (N.Stays)
         Total = SaturatingAdd(Total, N.ExpandedSize);
     }

@@ -18,7 +18,7 @@ Choices::Choices(const Cfa &Automaton, const Trace &Steps, size_t SiteCount)
 }
 
 Error Choices::start() {
-  if (Playback::suits(Steps)) {
+  if (!Automaton.IsThreaded && Playback::suits(Steps)) {
     Stream.emplace(Automaton, Steps, isChoice, [this](const Event &Happened, APInt Value) {
       Queues[Happened.Site].Values.push_back(std::move(Value));
     });

@@ -13,6 +13,10 @@ public:
   /// Call this first. It follows a short trace to its end.
   llvm::Error start();
   std::optional<llvm::APInt> take(uint32_t Site);
+  /// The thread that has the next turn.
+  std::optional<uint32_t> takeThread() {
+    return Turns.empty() ? std::nullopt : std::optional(Turns.consume_front());
+  }
 
 private:
   struct Queue {
@@ -23,6 +27,7 @@ private:
 
   const Cfa &Automaton;
   const Trace &Steps;
+  llvm::ArrayRef<uint32_t> Turns = Steps.Schedule;
   std::vector<Queue> Queues;
   std::optional<Playback> Stream;
 };

@@ -2,13 +2,15 @@
 #include "Arithmetic.h"
 #include "SourceNames.h"
 #include "vouch/Passes/Harness.h"
+#include "vouch/Passes/Threads.h"
 
 using namespace llvm;
 
 namespace vouch::replay {
 namespace {
 
-constexpr size_t RememberedMoments = 30, RememberedInputs = 4096;
+/// What matters in a schedule is spread over all of it, so more of its steps are kept.
+constexpr size_t SequentialMoments = 30, ThreadedMoments = 200, RememberedInputs = 4096;
 constexpr uint64_t DefaultAlignment = 16;
 
 struct Frame {
@@ -22,6 +24,12 @@ struct Frame {
   std::map<std::pair<const DILocalVariable *, const DILocation *>, ObjectId> Variables;
 };
 
+/// A thread that is not running. Its next operation follows a yield.
+struct Suspended {
+  std::vector<Frame> Frames;
+  std::vector<Datum> Values;
+};
+
 class Interpreter {
 public:
   Interpreter(Code &Program, Memory &Store, Choices &Chosen, bool KeepsAllInputs,
@@ -32,6 +40,8 @@ public:
   Story run(const Function &Start, uint64_t StepLimit) {
     TracksVariables = any_of(*Start.getParent(),
                              [](const Function &F) { return primitiveOf(F) == Primitive::Lost; });
+    if (isThreaded(*Start.getParent()))
+      RememberedMoments = ThreadedMoments;
     enter(Start, nullptr);
     while (!IsOver) {
       runQuickly(StepLimit);
@@ -250,11 +260,60 @@ private:
 
   void leave() {
     if (Frames.size() == 1)
-      return end(Story::End::Finished);
+      return takeTurn(/*HasEnded=*/true);
     gather(Step->Operands);
     Values.resize(Frames.back().Base);
     Frames.pop_back();
     scatter(currentOf(Frames.back()).Results);
+  }
+
+  void exchangeWith(Suspended &Other) {
+    std::swap(Frames, Other.Frames);
+    std::swap(Values, Other.Values);
+  }
+
+  /// The arguments are in transit. The new thread waits at the yield that it begins with.
+  void spawn(const Function &Body) {
+    StringRef Routine = Body.getName().drop_front(ThreadPrefix.size()).split('.').first;
+    Told.Threads.emplace_back(InTransit.front().Bits.getZExtValue(), Routine);
+    remember({}, {}, Told.Threads.size() - 1);
+    Others.resize(Told.Threads.size());
+    exchangeWith(Others.back());
+    enter(Body, nullptr);
+    for (Frame &First = Frames.back();
+         First.Running->Operations[First.Next++].Which != Primitive::Yield;)
+      continue;
+    exchangeWith(Others.back());
+  }
+
+  void takeTurn(bool HasEnded) {
+    std::optional<uint32_t> Number = Chosen.takeThread();
+    auto Next = static_cast<uint32_t>(
+        find_if(Told.Threads, [&](const auto &Each) { return Each.first == Number; }) -
+        Told.Threads.begin());
+    if (Next == Told.Running && !HasEnded)
+      return;
+    if (Next >= Others.size() || Others[Next].Frames.empty())
+      return end(Story::End::Finished);
+    if (HasEnded)
+      Frames.clear();
+    exchangeWith(Others[std::exchange(Told.Running, Next)]);
+    exchangeWith(Others[Next]);
+    Step = &currentOf(Frames.back());
+    remember({}, {}, Next);
+  }
+
+  /// The trace says which accesses include the watched byte, but they must really share one.
+  bool isWatched() {
+    uint64_t From = operand(0).Bits.getZExtValue(), To = SaturatingAdd(From, length(1));
+    if (choose().isZero() || !operand(0).Object)
+      return false;
+    Bytes Common = Watched.value_or(Bytes{operand(0).Object, From, To});
+    Common = {Common.Object, std::max(Common.From, From), std::min(Common.To, To)};
+    if (Common.Object != operand(0).Object || Common.From >= Common.To)
+      return false;
+    Watched = Common;
+    return true;
   }
 
   static const Operation &currentOf(const Frame &Active) {
@@ -323,6 +382,8 @@ private:
     const auto *Call = cast<CallInst>(Step->Source);
     if (!Call->getCalledFunction()->isIntrinsic()) {
       gather(Step->Operands);
+      if (isThreadBody(*Call->getCalledFunction()))
+        return spawn(*Call->getCalledFunction());
       enter(*Call->getCalledFunction(), where());
     } else if (const auto *Checked = dyn_cast<WithOverflowInst>(Call)) {
       std::tie(result(0), result(1)) = computeWithOverflow(*Checked, operand(0), operand(1));
@@ -342,6 +403,8 @@ private:
     switch (Step->Which) {
     case Primitive::Nondet:
       result() = {choose()};
+      if (Told.Threads.size() > 1 && labelOf(Step->instruction()) == ScheduleLabel)
+        return;
       return noteInput(
           {.Step = Step, .Where = where(), .Value = result(), .IsInMarkedCall = isInMarkedCall()});
     case Primitive::Assume:
@@ -353,6 +416,16 @@ private:
       if (!flag(0) && (Step->Which == Primitive::Check || IsAwaited(Step->instruction())))
         return failCheck();
       return Told.Query.reset();
+    case Primitive::Yield:
+      return takeTurn(/*HasEnded=*/false);
+    case Primitive::Self:
+      result() = {APInt(Step->Width, Told.Threads[Told.Running].first)};
+      return;
+    case Primitive::NewThread:
+      result() = {choose()};
+      return;
+    case Primitive::Blocked:
+      return Told.Stopped.push_back({Step, where(), {}, operand(0), Told.Running});
     case Primitive::Recur:
       return;
     case Primitive::Observe:
@@ -387,11 +460,13 @@ private:
       const Object &Target = Store[operand(0).Object];
       return query(Target.Kind == Storage::Heap && Target.IsLive && operand(0).Bits.isZero(), 0);
     }
+    case Primitive::Watched:
+      return isWatched();
     case Primitive::Allocated:
       return (Told.Leaked = Store.hasLiveHeap() ? Store.firstLiveHeap() : 0);
     case Primitive::Lost:
       Told.HasTestedLoss = true;
-      return (Told.Leaked = Store.hasLiveHeap() ? Store.findLost(rootsIf(flag(0)), flag(0)) : 0);
+      return (Told.Leaked = Store.hasLiveHeap() ? findLost(flag(0)) : 0);
     default:
       reportFatalInternalError("replay cannot run the arrays of a circuit");
     }
@@ -401,6 +476,18 @@ private:
     if (!Holds)
       Told.Query = FailedQuery{Step->Which, operand(0), Length};
     return Holds;
+  }
+
+  /// The frames of the other threads are live until the program ends.
+  ObjectId findLost(bool FramesAreLive) {
+    std::vector<ObjectId> Roots = rootsIf(FramesAreLive);
+    for (Suspended &Other : Others) {
+      FramesAreLive |= !Other.Frames.empty();
+      exchangeWith(Other);
+      append_range(Roots, rootsIf(true));
+      exchangeWith(Other);
+    }
+    return Store.findLost(Roots, FramesAreLive);
   }
 
   /// What the variables of the calls in progress point to. Where there are no debug records to
@@ -458,6 +545,14 @@ private:
   function_ref<bool(const Instruction &)> IsAwaited;
   std::vector<Frame> Frames;
   std::vector<Datum> Values;
+  /// As in `Story::Threads`. The entries of the running thread and of ended ones are empty.
+  std::vector<Suspended> Others;
+  struct Bytes {
+    ObjectId Object;
+    uint64_t From, To;
+  };
+  std::optional<Bytes> Watched;
+  size_t RememberedMoments = SequentialMoments;
   SmallVector<Datum, 8> InTransit;
   const Operation *Step = nullptr;
   bool TracksVariables = false;

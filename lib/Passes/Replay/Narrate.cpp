@@ -38,7 +38,9 @@ public:
   Violation run() {
     Result.Failed = failedCheck(Told);
     CheckKind Kind = Result.Failed.Kind;
-    if (Told.Query && (Kind == CheckKind::Deref || Kind == CheckKind::Free))
+    if (Kind == CheckKind::Deadlock || Kind == CheckKind::Race)
+      explainStopped(Kind);
+    else if (Told.Query && (Kind == CheckKind::Deref || Kind == CheckKind::Free))
       explainPointer(*Told.Query);
     else if (Told.Test)
       explainTest(Kind);
@@ -77,6 +79,38 @@ private:
 
   static std::string subject(const Object &Given) {
     return formatv("{0} ({1})", mention(Given), bytes(Given.Size));
+  }
+
+  std::string threadName(uint64_t Index) const {
+    StringRef Routine = Told.Threads[Index].second;
+    if (Index == 0)
+      return "the main thread";
+    return Routine.empty() ? formatv("thread {0}", Index).str()
+                           : formatv("thread {0} ({1})", Index, Routine).str();
+  }
+
+  /// What a blocked thread waits for. A join names a thread by its handle.
+  std::string awaited(const Datum &Address) const {
+    for (auto [Index, Thread] : enumerate(Told.Threads))
+      if (!Address.Object && Address.Bits == Thread.first + 1)
+        return threadName(Index) + " to end";
+    std::string Name = formatPointer(Store, Address, nullptr);
+    return "'" + Name.substr(Name.starts_with('&')) + "'";
+  }
+
+  /// Names who waits for what in a deadlock, or the other access of a race.
+  void explainStopped(CheckKind Kind) {
+    for (const Moment &Each : Told.Stopped) {
+      StringRef Access = labelOf(Each.Step->instruction());
+      if (Kind == CheckKind::Deadlock)
+        note(Each.Where, threadName(Each.Length) + " waits for " + awaited(Each.Address));
+      else if (!Access.empty())
+        note(Each.Where, formatv("{0} is about to {1} {2}", threadName(Each.Length), Access,
+                                 awaited(Each.Address)));
+    }
+    if (Kind == CheckKind::Race)
+      note(Told.Last.Where,
+           threadName(Told.Running) + " accesses it here, and nothing orders the two");
   }
 
   /// What is wrong with a pointer that may not be used or freed.
@@ -217,6 +251,11 @@ private:
                               {.Type = Variable->getType()}));
     }
     const Instruction &Source = Step.instruction();
+    if (Step.Which == Primitive::Yield)
+      return line(When, "", "switch to " + threadName(When.Length));
+    if (const auto *Call = dyn_cast<CallInst>(&Source);
+        Call && isThreadBody(*Call->getCalledFunction()))
+      return line(When, "", "creates " + threadName(When.Length));
     if (Step.Which == Primitive::Observe)
       return line(When, labelOf(Source).str(),
                   formatValue(Store, When.Value, *Source.getOperand(0)->getType(), {}));

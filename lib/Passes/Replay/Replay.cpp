@@ -63,7 +63,9 @@ Expected<Violation> replayTrace(const Module &Prepared, const Cfa &Automaton, co
                   Steps.length() * Sites.size() + SpareOperations, !HarnessFile.empty(), IsAwaited);
     if (Told.Ending == Story::End::FailedCheck && IsAwaited(Told.Last.Step->instruction())) {
       Violation Found = narrate(Told, Store);
-      if (!HarnessFile.empty())
+      if (!HarnessFile.empty() && Automaton.IsThreaded)
+        Found.Notes.push_back({{}, "no harness is written, since it could not force the schedule"});
+      else if (!HarnessFile.empty())
         Found.Artefacts.push_back(
             {HarnessFile.str(), writeHarness(Prepared, Told, Store, Found.Notes)});
       return Found;

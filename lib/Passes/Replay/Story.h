@@ -67,6 +67,13 @@ struct Story {
   std::deque<Folder<Moment>::Entry> Recent;
   uint64_t Forgotten = 0;
   std::vector<ExternalCall> Calls;
+
+  /// Each thread's number in the program and its start routine, in order of creation. A moment
+  /// that is about a thread has its place here as its `Length`.
+  std::vector<std::pair<uint32_t, llvm::StringRef>> Threads = {{0, ""}};
+  /// The thread that ran last, and where the others that stopped for good did so.
+  uint32_t Running = 0;
+  std::vector<Moment> Stopped;
 };
 
 } // namespace vouch::replay

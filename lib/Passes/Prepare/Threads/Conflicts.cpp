@@ -120,8 +120,8 @@ private:
 
   const Function *ownerOf(const Function &F) {
     auto [Known, IsNew] = Owners.try_emplace(&F, nullptr);
-    if (IsNew && (F.getName() == StartFunction || (isThreadBody(F) && Runs.runsAtMostOnce(
-                                                                          F.front().front()))))
+    if (IsNew && (F.getName() == StartFunction ||
+                  (isThreadBody(F) && Runs.runsAtMostOnce(F.front().front()))))
       Known->second = &F;
     return Known->second;
   }
@@ -146,8 +146,8 @@ private:
     if (auto [Base, Offset] = fixedAddressOf(*Pointer, Data); Base)
       New.Offset = Offset;
     erase_if(New.Held, [&](const Mutex &Each) { return Untrusted.contains(Each.first); });
-    Accesses.push_back({{&I, Pointer, Size, Writes, New.IsAtomic, At.In->Number},
-                        &ByRegion[At.In->Number][New]});
+    Accesses.push_back(
+        {{&I, Pointer, Size, Writes, New.IsAtomic, At.In->Number}, &ByRegion[At.In->Number][New]});
   }
 
   void noteAccesses(Instruction &I, const Context &Before) {

@@ -89,10 +89,10 @@ void Contexts::analyse(Function &F, const Context &AtEntry) {
     for (Instruction &I : *Block) {
       if (procedureOf(I))
         resolveCall(cast<CallInst>(I), Now);
-      bool Leaves = isa<ReturnInst>(I) ? Now.Depth != AtEntry.Depth
-                                       : primitiveOf(I) == Primitive::AtomicEnd && Now.Depth == 1 &&
-                                             AtEntry.Depth == 1 && !isa<UnreachableInst>(
-                                                                       Block->getTerminator());
+      bool Leaves = isa<ReturnInst>(I)
+                        ? Now.Depth != AtEntry.Depth
+                        : primitiveOf(I) == Primitive::AtomicEnd && Now.Depth == 1 &&
+                              AtEntry.Depth == 1 && !isa<UnreachableInst>(Block->getTerminator());
       if (Leaves && !isThreadBody(F) && F.getName() != StartFunction)
         Builder(&I, Options).unsupported(Complaint);
       Now.pass(I);

@@ -97,9 +97,9 @@ void localise(GlobalVariable &Variable, const PrepareOptions &Options) {
   Type *T = Variable.getValueType();
   auto *TableType = ArrayType::get(Variable.getType(), MaxThreads);
   SmallVector<Constant *, MaxThreads> Entries(MaxThreads, &Variable);
-  auto *Table = new GlobalVariable(M, TableType, false, GlobalValue::InternalLinkage,
-                                   ConstantArray::get(TableType, Entries),
-                                   CopiesPrefix + Variable.getName());
+  auto *Table =
+      new GlobalVariable(M, TableType, false, GlobalValue::InternalLinkage,
+                         ConstantArray::get(TableType, Entries), CopiesPrefix + Variable.getName());
   auto *Initial = new GlobalVariable(M, T, true, GlobalValue::InternalLinkage,
                                      Variable.hasInitializer() ? Variable.getInitializer()
                                                                : UndefValue::get(T));

@@ -47,14 +47,13 @@ private:
   Function *createBody(Function *Routine, Type *Result) {
     LLVMContext &Context = M.getContext();
     Type *Pointer = PointerType::getUnqual(Context);
-    Function *Body = createModel(M, ThreadPrefix + (Routine ? Routine->getName() : "any"),
-                                 FunctionType::get(Type::getVoidTy(Context),
-                                                   {Type::getInt32Ty(Context), Pointer, Pointer},
-                                                   false));
-    Body->setSubprogram(Debug.createFunction(Unit, Body->getName(), "", Unit->getFile(), 1,
-                                             Debug.createSubroutineType({}), 1,
-                                             DINode::FlagArtificial,
-                                             DISubprogram::SPFlagDefinition));
+    Function *Body =
+        createModel(M, ThreadPrefix + (Routine ? Routine->getName() : ""),
+                    FunctionType::get(Type::getVoidTy(Context),
+                                      {Type::getInt32Ty(Context), Pointer, Pointer}, false));
+    Body->setSubprogram(Debug.createFunction(
+        Unit, Body->getName(), "", Unit->getFile(), 1, Debug.createSubroutineType({}), 1,
+        DINode::FlagArtificial, DISubprogram::SPFlagDefinition));
     Builder B(&Body->front(), Options);
     B.SetCurrentDebugLocation(DILocation::get(Context, 1, 0, Body->getSubprogram()));
     Value *Returned =

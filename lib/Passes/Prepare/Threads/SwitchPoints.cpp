@@ -1,9 +1,9 @@
 // Says where threads may switch, and adds the race check.
 //
-// A yield goes before each access that conflicts, and before each atomic section. A turn that cannot
-// be completed does not happen, so a yield also parts a visible write from whatever could keep the
-// thread from reaching the next one: an assumption, an end, a loop or a call. Lastly one goes where
-// paths from different yields meet, so that a step belongs to one turn.
+// A yield goes before each access that conflicts, and before each atomic section. A turn that
+// cannot be completed does not happen, so a yield also parts a visible write from whatever could
+// keep the thread from reaching the next one: an assumption, an end, a loop or a call. Lastly one
+// goes where paths from different yields meet, so that a step belongs to one turn.
 #include "../Fold.h"
 #include "Conflicts.h"
 #include "vouch/Passes/BuildCfa.h"
@@ -29,7 +29,9 @@ bool endsWithProgram(CallInst &Release, const PrepareOptions &Options) {
     const DIVariable *Variable = declarationOf(*Made);
     return !Variable || Variable->getScope()->getName() == Options.Entry;
   };
-  auto Accesses = [](const Instruction &I) { return isa<LoadInst, StoreInst>(I) || procedureOf(I); };
+  auto Accesses = [](const Instruction &I) {
+    return isa<LoadInst, StoreInst>(I) || procedureOf(I);
+  };
   BasicBlock *Own = Release.getParent();
   return all_of(Objects, IsOfEntry) && none_of(depth_first(Own), [&](BasicBlock *Later) {
            return std::any_of(Later == Own ? Release.getIterator() : Later->begin(), Later->end(),
@@ -111,7 +113,8 @@ private:
   bool needsYield(const Instruction &I) const {
     const Instruction *Previous = I.getPrevNode();
     Primitive Which = primitiveOf(I);
-    bool MayStop = Which == Primitive::Assume || (isa<UnreachableInst>(I) && !(Previous && alwaysStops(*Previous)));
+    bool MayStop = Which == Primitive::Assume ||
+                   (isa<UnreachableInst>(I) && !(Previous && alwaysStops(*Previous)));
     return Which == Primitive::AtomicBegin || Found.Visible.contains(&I) ||
            (Previous && procedureOf(*Previous)) || (MayStop && Now.IsDirty);
   }
@@ -122,8 +125,8 @@ private:
 };
 
 /// Two accesses race if one thread is about to make the first when another makes the second. So a
-/// thread may stop for good before a plain access of the watched byte, leaving a flag, and any access
-/// of that byte then checks the flags.
+/// thread may stop for good before a plain access of the watched byte, leaving a flag, and any
+/// access of that byte then checks the flags.
 void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
                 const PrepareOptions &Options) {
   for (const auto &[At, Pointer, Size, Writes, IsAtomic, Region] : Candidates) {

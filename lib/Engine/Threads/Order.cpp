@@ -114,9 +114,13 @@ private:
       if (Rivals.empty() ||
           Unrolled.threadOf(Rivals.back().Visit) != Unrolled.threadOf(Write->Visit))
         HasLater = mkFalse();
-      Term Reaches = mkAnd(Write->Happens, visitsBefore(Write->Visit, At)), IsHidden = mkFalse();
-      for (const Dependence::Source *Own : Inherited)
-        IsHidden = mkOr(IsHidden, mkAnd(Own->Happens, visitsBefore(Write->Visit, Own->Visit)));
+      Term Reaches = mkAnd(Write->Happens, visitsBefore(Write->Visit, At));
+      // A thread's reads come in order, so each extends the formula of the one before.
+      auto &[Counted, IsHidden] =
+          Hidden.try_emplace({Write, Unrolled.threadOf(At)}, 0, mkFalse()).first->second;
+      for (; Counted < Inherited.size(); ++Counted)
+        IsHidden = mkOr(IsHidden, mkAnd(Inherited[Counted]->Happens,
+                                        visitsBefore(Write->Visit, Inherited[Counted]->Visit)));
       Term IsLatest = mkAnd(mkAnd(Reaches, mkNot(HasLater)), mkNot(IsHidden));
       Term IsRead = HasOneWriter ? IsLatest : mkAnd(IsLatest, mkVariable(Sort::boolean(), "reads"));
       HasLater = mkOr(HasLater, Reaches);
@@ -187,6 +191,8 @@ private:
   Solver &Prover;
   std::vector<uint32_t> Rank;
   std::vector<Term> Matrix;
+  /// For a write and another thread: whether one of so many writes that it inherits comes later.
+  llvm::DenseMap<std::pair<const Dependence::Source *, uint32_t>, std::pair<size_t, Term>> Hidden;
   /// For each read whose lemmas are still to be added, the writes that it may see.
   std::vector<std::vector<Candidate>> Choices;
 };

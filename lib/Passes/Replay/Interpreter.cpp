@@ -365,7 +365,7 @@ private:
 
   void noteWrite(const Datum &Address, uint64_t Length, const Datum &Value) {
     if (const Object &Target = Store[Address.Object];
-        Step->IsUsers ? isNamed(Target) : where() && isUsersVariable(Target))
+        Step->IsUsers ? isNamed(Target) : where() && isUsersVariable(Target) && !isInLockModel(Step->instruction()))
       remember(Value, Address, Length);
     if (!isInMarkedCall() || !Store.isReadable(Address, Length))
       return;

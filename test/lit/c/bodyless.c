@@ -34,4 +34,4 @@ void case_library_without_model(void) { fork(); } // unknown
 int recv(void);
 void case_own_function_with_library_name(void) { assert(recv() != 3); } // fails: assertion
 int pthread_create();
-void case_thread(void) { pthread_create(0, 0, 0, 0); } // unknown
+void case_ill_typed_spawn(void) { pthread_create(0, 0); } // unknown

@@ -2,6 +2,7 @@
 #include "../../Cfa/Regions.h"
 #include "../../Cfa/Repetition.h"
 #include "../Bounds.h"
+#include "vouch/Passes/Threads.h"
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -57,9 +58,7 @@ bool belongsToProgram(const Instruction &I, const GlobalVariable *Global) {
   const DILocation *Where = I.getDebugLoc();
   if (!Where || !isModelFile(Where->getFilename()))
     return true;
-  if (Where->getFilename().contains("thread") || Where->getFilename().ends_with("/locks.c"))
-    return Where->getScope()->getSubprogram()->getName().starts_with("for_caller_");
-  return !Global || Global->hasMetadata(LLVMContext::MD_dbg);
+  return !isInLockModel(I) && (!Global || Global->hasMetadata(LLVMContext::MD_dbg));
 }
 
 class ConflictFinder {

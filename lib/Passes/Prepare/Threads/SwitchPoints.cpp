@@ -153,7 +153,8 @@ void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
     Value *Stops = B.CreateAnd(IsWatched, B.arbitrary(B.getInt1Ty(), ScheduleLabel));
     B.SetInsertPoint(SplitBlockAndInsertIfThen(Stops, At, /*Unreachable=*/true));
     B.SetCurrentDebugLocation(At->getDebugLoc());
-    B.CreateStore(B.getInt8(1), Flag(Writes));
+    // Without a position the flag stays out of traces.
+    B.CreateStore(B.getInt8(1), Flag(Writes))->setDebugLoc({});
     setLabel(*emitPrimitive(B, Primitive::Blocked, B.getVoidTy(), Pointer),
              Writes ? "write" : "read");
     emitMarker(B, Primitive::Yield);

@@ -40,6 +40,13 @@ static int take_mutex(struct mutex *mutex, int failure) {
   return result;
 }
 
+/// The analysis of locks counts on nothing seeing a mutex but to wait for it, so it is told to
+/// distrust this one.
+static int try_mutex(struct mutex *mutex, int failure) {
+  __vouch_lock_reset(mutex);
+  return take_mutex(mutex, failure);
+}
+
 static int lock_mutex(struct mutex *mutex) {
   int result = take_mutex(mutex, 0);
   __vouch_locked(mutex);
@@ -47,8 +54,8 @@ static int lock_mutex(struct mutex *mutex) {
 }
 
 static int unlock_mutex(struct mutex *mutex) {
-  begin_waking();
   __vouch_unlocking(mutex);
+  begin_waking();
   int kind = mutex->kind, result = 0;
   if ((kind == RECURSIVE | kind == ERROR_CHECKING) && mutex->holder != __vouch_self() + 1)
     result = EPERM;
@@ -65,9 +72,9 @@ int pthread_mutex_init(struct mutex *mutex, const int *attributes) {
 }
 int pthread_mutex_destroy(struct mutex *mutex) { return mutex->holder ? EBUSY : 0; }
 int pthread_mutex_lock(struct mutex *mutex) { return lock_mutex(mutex); }
-int pthread_mutex_trylock(struct mutex *mutex) { return take_mutex(mutex, EBUSY); }
+int pthread_mutex_trylock(struct mutex *mutex) { return try_mutex(mutex, EBUSY); }
 int pthread_mutex_timedlock(struct mutex *mutex, const void *deadline) {
-  return take_mutex(mutex, ETIMEDOUT);
+  return try_mutex(mutex, ETIMEDOUT);
 }
 int pthread_mutex_unlock(struct mutex *mutex) { return unlock_mutex(mutex); }
 

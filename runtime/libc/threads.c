@@ -33,7 +33,7 @@ static void begin_waking(void) {
     __vouch_assume(parked == 0);
 }
 
-// Traces and the race check leave out the accesses of the models of threads and locks, other than
+// The race check leaves out the accesses of the models of threads and locks, other than
 // those of functions whose names begin so.
 static void for_caller_store_handle(pthread_t *to, pthread_t handle) { *to = handle; }
 static void for_caller_store_result(void **to, void *result) { *to = result; }

@@ -29,9 +29,9 @@ void call_once(int *state, void (*routine)(void)) { run_once(state, routine); }
 int mtx_init(struct mutex *mutex, int kind) { return make_mutex(mutex, kind & RECURSIVE); }
 void mtx_destroy(struct mutex *mutex) {}
 int mtx_lock(struct mutex *mutex) { return thread_status(lock_mutex(mutex)); }
-int mtx_trylock(struct mutex *mutex) { return thread_status(take_mutex(mutex, EBUSY)); }
+int mtx_trylock(struct mutex *mutex) { return thread_status(try_mutex(mutex, EBUSY)); }
 int mtx_timedlock(struct mutex *mutex, const void *deadline) {
-  return thread_status(take_mutex(mutex, ETIMEDOUT));
+  return thread_status(try_mutex(mutex, ETIMEDOUT));
 }
 int mtx_unlock(struct mutex *mutex) { return thread_status(unlock_mutex(mutex)); }
 

@@ -95,6 +95,8 @@ void Facts::restrict(Term T, const Bounds &To) {
   if (T.op() == Op::ZeroExtend || T.op() == Op::SignExtend) {
     bool IsSigned = T.op() == Op::SignExtend;
     restrict(T[0], between(lowest(New, IsSigned), highest(New, IsSigned), IsSigned, T[0].width()));
+  } else if (T.op() == Op::Extract && T.parameter() == 0 && Bounds::covers(T[0].sort())) {
+    restrict(T[0], {Range::full(T[0].width()), New.KnownBits, New.Residue});
   } else if (T.op() == Op::Add && T[1].isConstant() && !T[0].operands().size()) {
     for (bool IsSigned : {true, false}) {
       Wide Step = T[1].bits().getSExtValue(), Min = lowest(New, IsSigned) - Step,

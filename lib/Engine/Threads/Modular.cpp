@@ -20,6 +20,8 @@ namespace {
 
 /// Bounds move this often before they are widened. Once stable, they are narrowed so often.
 constexpr unsigned ExactRounds = 3, NarrowingRounds = 2;
+/// How many nested choices of a written value are read one side at a time.
+constexpr unsigned MaxWriteConditions = 4;
 
 /// By procedure and global. The bounds mean nothing for a sort that they do not cover.
 using Interference = llvm::MapVector<std::pair<ProcedureId, Term>, Bounds>;
@@ -37,6 +39,23 @@ Bounds widen(const Bounds &Old, Bounds New, unsigned Width) {
   if (New.Interval.UnsignedMin != Old.Interval.UnsignedMin)
     New.Interval.UnsignedMin = 0;
   return New;
+}
+
+/// Keeping the old value on one side of a choice is no write.
+void addWrite(Interference &Written, std::pair<ProcedureId, Term> Key, Term New, Facts &Known,
+              unsigned Depth) {
+  if (New == Key.second || Known.isContradictory())
+    return;
+  if (New.op() == Op::Ite && Depth > 0) {
+    for (bool Truth : {true, false}) {
+      Facts Branch = Known.under(New[0], Truth);
+      addWrite(Written, Key, New[Truth ? 1 : 2], Branch, Depth - 1);
+    }
+    return;
+  }
+  Bounds Values = Bounds::covers(New.sort()) ? Known.boundsOf(New) : Bounds::of(true);
+  Bounds &All = Written.insert({Key, Values}).first->second;
+  All = All.join(Values);
 }
 
 class Modular {
@@ -114,13 +133,9 @@ private:
           Known.assume(Fact);
         Known.assume(mkAnd(E.Guard, Abstract.Locations[At].Assumption));
         Known.refresh();
-        for (auto [Variable, New] : E.Updates) {
-          if (!Globals.contains(Variable) || Known.isContradictory())
-            continue;
-          Bounds Values = Bounds::covers(Variable.sort()) ? Known.boundsOf(New) : Bounds::of(true);
-          Bounds &All = Written.insert({{Owners[At], Variable}, Values}).first->second;
-          All = All.join(Values);
-        }
+        for (auto [Variable, New] : E.Updates)
+          if (Globals.contains(Variable))
+            addWrite(Written, {Owners[At], Variable}, New, Known, MaxWriteConditions);
       }
     return Written;
   }

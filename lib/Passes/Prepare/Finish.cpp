@@ -1,21 +1,12 @@
 // The last step of preparation: names the library function behind each model's checks and inputs,
 // guards against inexact models, and leaves no declarations but primitives and intrinsics.
 #include "Rewrite.h"
+#include "vouch/Passes/LibraryCalls.h"
 
 using namespace llvm;
 
 namespace vouch::prepare {
 namespace {
-
-/// The function of the library that the user called to get to \p Location, if any.
-StringRef libraryFunctionAt(const DILocation *Location) {
-  StringRef Name;
-  for (; Location && isModelFile(Location->getFilename()); Location = Location->getInlinedAt())
-    if (const DISubprogram *Model = Location->getScope()->getSubprogram(); !Model->isArtificial())
-      Name = Model->getName();
-  // The passes call `__vouch_printf_string` and the like in place of `printf`.
-  return Name.consume_front("__vouch_") ? Name.split('_').first : Name;
-}
 
 void attribute(CallInst &Call) {
   StringRef Name = libraryFunctionAt(Call.getDebugLoc());

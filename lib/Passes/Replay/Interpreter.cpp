@@ -2,7 +2,7 @@
 #include "Arithmetic.h"
 #include "SourceNames.h"
 #include "vouch/Passes/Harness.h"
-#include "vouch/Passes/Threads.h"
+#include "vouch/Passes/LibraryCalls.h"
 
 using namespace llvm;
 
@@ -41,7 +41,7 @@ public:
     TracksVariables = any_of(*Start.getParent(),
                              [](const Function &F) { return primitiveOf(F) == Primitive::Lost; });
     if (isThreaded(*Start.getParent()))
-      RememberedMoments = ThreadedMoments;
+      Moments = Folder<Moment>(ThreadedMoments);
     enter(Start, nullptr);
     while (!IsOver) {
       runQuickly(StepLimit);
@@ -299,8 +299,12 @@ private:
       Frames.clear();
     exchangeWith(Others[std::exchange(Told.Running, Next)]);
     exchangeWith(Others[Next]);
+    // The yield that a thread begins with has no position of its own.
+    const std::vector<Operation> &Body = Frames.back().Running->Operations;
     Step = &currentOf(Frames.back());
-    remember({}, {}, Next);
+    const Operation *Placed =
+        std::find_if(Step, Body.data() + Body.size() - 1, [](auto &Each) { return Each.Where; });
+    Moments.add(Step, {.Step = Step, .Where = Placed->Where, .Length = Next});
   }
 
   /// The trace says which accesses include the watched byte, but they must really share one.
@@ -365,7 +369,7 @@ private:
 
   void noteWrite(const Datum &Address, uint64_t Length, const Datum &Value) {
     if (const Object &Target = Store[Address.Object];
-        Step->IsUsers ? isNamed(Target) : where() && isUsersVariable(Target) && !isInLockModel(Step->instruction()))
+        Step->IsUsers ? isNamed(Target) : where() && isUsersVariable(Target))
       remember(Value, Address, Length);
     if (!isInMarkedCall() || !Store.isReadable(Address, Length))
       return;
@@ -552,13 +556,12 @@ private:
     uint64_t From, To;
   };
   std::optional<Bytes> Watched;
-  size_t RememberedMoments = SequentialMoments;
   SmallVector<Datum, 8> InTransit;
   const Operation *Step = nullptr;
   bool TracksVariables = false;
   bool IsOver = false;
   Story Told;
-  Folder<Moment> Moments{RememberedMoments};
+  Folder<Moment> Moments{SequentialMoments};
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "Narrate.h"
 #include "SourceNames.h"
+#include "vouch/Passes/LibraryCalls.h"
 #include "vouch/Passes/Prepare.h"
 
 using namespace llvm;
@@ -264,6 +265,10 @@ private:
     if (Step.Which == Primitive::Release)
       return line(When, "", "frees " + mention(Store[When.Address.Object]));
     Place Target = placeAt(Store, When.Address, When.Length);
+    if (isInLockModel(Source))
+      return line(When, "",
+                  formatv("{0}() changes {1}", libraryFunctionAt(Source.getDebugLoc()),
+                          mention(Store[When.Address.Object])));
     if (isa<StoreInst>(Source))
       return line(When, Target.Text,
                   formatValue(Store, When.Value, *Source.getOperand(0)->getType(), Target));

@@ -32,6 +32,7 @@ void deadlock(void) {
 }
 // DEADLOCK: creates thread 1 (backwards)
 // DEADLOCK: switch to thread 1 (backwards)
+// DEADLOCK: pthread_mutex_lock() changes 'b'
 
 // RACE-DAG: reports.c:[[@LINE+1]]:{{.*}} note: thread 1 (writer) {{is about to write 'x'|accesses it}}
 void *writer(void *unused) { return x = 1, NULL; }

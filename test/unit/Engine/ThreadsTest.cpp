@@ -113,7 +113,9 @@ private:
   unsigned pick(unsigned Count) { return Random() % Count; }
   Term constant() { return mkBits(Width, pick(1 << Width)); }
   Term index() { return pick(2) ? mkBits(1, pick(2)) : mkExtract(Own, 0, 1); }
-  Term operand() { return pick(4) == 0 ? Own : pick(4) ? Scalars[pick(3)] : mkSelect(Array, index()); }
+  Term operand() {
+    return pick(4) == 0 ? Own : pick(4) ? Scalars[pick(3)] : mkSelect(Array, index());
+  }
   Term condition() { return mkEqual(operand(), pick(3) ? constant() : operand()); }
 
   std::vector<Assignment> updates() {
@@ -153,7 +155,8 @@ private:
       if (pick(6) == 0)
         Here.Assumption = mkNot(condition());
       if (At + 1 == P.Exit && pick(2))
-        Here.Failures = {{0, mkAnd({condition(), condition(), mkDistinct(operand(), mkZero(Word))})}};
+        Here.Failures = {
+            {0, mkAnd({condition(), condition(), mkDistinct(operand(), mkZero(Word))})}};
       if (pick(3) != 0)
         continue;
       Here.Inputs = {{mkVariable(Sort::boolean(), "choice")}};
@@ -208,7 +211,8 @@ Verdict runInterleavedBmc(Problem &Task, const Budget &Limit) {
 
 TEST(Threads, EnginesDecideProgramsWithoutLoops) {
   for (auto [Engine, Seeds] : {std::pair<EngineFunction, unsigned>(threads::runOrdering, 150),
-                               {threads::runBlocks, 80}, {runInterleavedBmc, 40}}) {
+                               {threads::runBlocks, 80},
+                               {runInterleavedBmc, 40}}) {
     Tally Seen = compare(Engine, Seeds, false);
     EXPECT_GT(Seen.Proofs, 0U);
     EXPECT_GT(Seen.Traces, 0U);

@@ -2,7 +2,7 @@
 #include "../../Cfa/Regions.h"
 #include "../../Cfa/Repetition.h"
 #include "../Bounds.h"
-#include "vouch/Passes/Threads.h"
+#include "vouch/Passes/LibraryCalls.h"
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -106,6 +106,9 @@ private:
     if (const Function *Callee = procedureOf(I); Callee && isThreadBody(*Callee))
       for (const Value *Argument : cast<CallInst>(I).args())
         IsPassed.set(Layout.placeOf(Argument).In->Number);
+    if (isa<LoadInst>(I) && Before.isOpen() && !I.use_empty() && isInLockModel(I))
+      for (const MemoryObject *Object : Layout.placeOf(I.getOperand(0)).In->Objects)
+        Inspected.insert(Object->Origin);
     Primitive Which = primitiveOf(I);
     if (Which != Primitive::Unlocking && Which != Primitive::LockReset)
       return;
@@ -169,6 +172,12 @@ private:
     case Primitive::Freeable:
     case Primitive::Remaining:
       return add(I, Before, I.getOperand(0), nullptr, Which == Primitive::Release);
+    case Primitive::Locked:
+    case Primitive::Unlocking:
+      if (const Value *Global = fixedAddressOf(*I.getOperand(0), Data).first;
+          Global && !Untrusted.contains(Global) && !Inspected.contains(Global))
+        Result.Movers.insert(&I);
+      return;
     case Primitive::Lost:
     case Primitive::Allocated:
       Result.Visible[&I] = false;
@@ -184,7 +193,8 @@ private:
   std::vector<std::map<Footprint, Finding>> ByRegion;
   /// The regions that the argument of a thread points into.
   BitVector IsPassed;
-  DenseSet<const Value *> Untrusted;
+  /// The objects with a mutex that may not exclude, or whose state is read without waiting.
+  DenseSet<const Value *> Untrusted, Inspected;
   DenseMap<const Function *, const Function *> Owners;
   std::vector<std::pair<Conflicts::RaceCandidate, const Finding *>> Accesses;
   Conflicts Result;

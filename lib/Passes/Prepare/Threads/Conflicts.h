@@ -21,6 +21,9 @@ struct Conflicts {
   /// The instructions that conflict, and whether each writes what another thread may see.
   llvm::DenseMap<const llvm::Instruction *, bool> Visible;
   std::vector<RaceCandidate> Racing;
+  /// The `locked` and `unlocking` calls of mutexes that are only ever waited for and released by
+  /// their holders. Such a lock can always be put off, and such an unlock brought forward.
+  llvm::DenseSet<const llvm::Instruction *> Movers;
 };
 
 Conflicts findConflicts(llvm::Module &M, const Contexts &Known);

@@ -1,13 +1,7 @@
-// Says where threads may switch, and adds the race check.
-//
-// A yield goes before each access that conflicts, and before each atomic section. A turn that
-// cannot be completed does not happen, so a yield also parts a visible write from whatever could
-// keep the thread from reaching the next one: an assumption, an end, a loop or a call. Lastly one
-// goes where paths from different yields meet, so that a step belongs to one turn.
-#include "../Fold.h"
-#include "Conflicts.h"
+// Puts in the yields and the race check, and removes what only served to place them.
+#include "Yields.h"
 #include "vouch/Passes/BuildCfa.h"
-#include "vouch/Passes/Threads.h"
+#include "vouch/Passes/LibraryCalls.h"
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -33,10 +27,12 @@ bool endsWithProgram(CallInst &Release, const PrepareOptions &Options) {
     return isa<LoadInst, StoreInst>(I) || procedureOf(I);
   };
   BasicBlock *Own = Release.getParent();
-  return all_of(Objects, IsOfEntry) && none_of(depth_first(Own), [&](BasicBlock *Later) {
-           return std::any_of(Later == Own ? Release.getIterator() : Later->begin(), Later->end(),
-                              Accesses);
-         });
+  if (!all_of(Objects, IsOfEntry))
+    return false;
+  for (BasicBlock *Later : depth_first(Own))
+    if (std::any_of(Later == Own ? Release.getIterator() : Later->begin(), Later->end(), Accesses))
+      return false;
+  return true;
 }
 
 /// A thread that exits loses the variables of the calls that were inlined into its function.
@@ -68,62 +64,6 @@ void adjustLifetimes(Module &M, const PrepareOptions &Options) {
   }
 }
 
-/// Chooses the instructions that get a yield before them.
-class YieldPlanner {
-public:
-  explicit YieldPlanner(const Conflicts &Found) : Found(Found) {}
-
-  void visit(Instruction &I, const Context &Before) {
-    if (isa<PHINode>(I))
-      return;
-    bool Meets = I.getIterator() == I.getParent()->getFirstNonPHIIt() && enter(*I.getParent());
-    if (Before.isOpen() && (Meets || needsYield(I))) {
-      Yields.push_back(&I);
-      Now = {&I};
-    }
-    Now.IsDirty |= Before.Depth > 0 || Found.Visible.lookup(&I);
-    if (I.isTerminator())
-      Ends[I.getParent()] = Now;
-  }
-
-  std::vector<Instruction *> Yields;
-
-private:
-  struct Turn {
-    const Instruction *Start = nullptr;
-    /// It has done something that another thread could see.
-    bool IsDirty = false;
-  };
-
-  /// Returns whether the block can be reached in more than one turn.
-  bool enter(const BasicBlock &Block) {
-    bool Meets = Block.isEntryBlock();
-    std::optional<Turn> Joined;
-    for (const BasicBlock *Before : predecessors(&Block)) {
-      auto End = Ends.find(Before);
-      if (End == Ends.end() || (Joined && Joined->Start != End->second.Start))
-        Meets = true;
-      else
-        Joined = {End->second.Start, End->second.IsDirty || (Joined && Joined->IsDirty)};
-    }
-    Now = Meets ? Turn{&Block.front(), true} : *Joined;
-    return Meets;
-  }
-
-  bool needsYield(const Instruction &I) const {
-    const Instruction *Previous = I.getPrevNode();
-    Primitive Which = primitiveOf(I);
-    bool MayStop = Which == Primitive::Assume ||
-                   (isa<UnreachableInst>(I) && !(Previous && alwaysStops(*Previous)));
-    return Which == Primitive::AtomicBegin || Found.Visible.contains(&I) ||
-           (Previous && procedureOf(*Previous)) || (MayStop && Now.IsDirty);
-  }
-
-  const Conflicts &Found;
-  DenseMap<const BasicBlock *, Turn> Ends;
-  Turn Now;
-};
-
 /// Two accesses race if one thread is about to make the first when another makes the second. So a
 /// thread may stop for good before a plain access of the watched byte, leaving a flag, and any
 /// access of that byte then checks the flags.
@@ -132,7 +72,7 @@ void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
   for (const auto &[At, Pointer, Size, Writes, IsAtomic, Region] : Candidates) {
     Builder B(At, Options);
     auto Flag = [&, In = Region](bool ForWrite) {
-      std::string Name = formatv("__vouch_about_to_{0}.{1}", ForWrite ? "write" : "read", In);
+      std::string Name = (ForWrite ? "__vouch_will_write." : "__vouch_will_read.") + utostr(In);
       GlobalVariable *Made = M.getOrInsertGlobal(Name, B.getInt8Ty());
       Made->setInitializer(B.getInt8(0));
       return Made;
@@ -164,16 +104,16 @@ void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
 } // namespace
 
 void placeSwitchPoints(Module &M, const PrepareOptions &Options) {
-  if (none_of(M, [](const Function &F) { return primitiveOf(F) >= Primitive::AtomicBegin; }))
+  if (count_if(M, [](const Function &F) {
+        return primitiveOf(F) >= Primitive::Yield && primitiveOf(F) != Primitive::Blocked;
+      }) == 0)
     return;
   adjustLifetimes(M, Options);
   Contexts Known(M, Options);
   Conflicts Found = findConflicts(M, Known);
-  YieldPlanner Planner(Found);
-  Known.forEach([&](Instruction &I, const Context &Before) { Planner.visit(I, Before); });
   // Inlining may have shown that no spawn is reached.
   if (isThreaded(M)) {
-    for (Instruction *Before : Planner.Yields) {
+    for (Instruction *Before : planYields(Known, Found, Options)) {
       Builder B(Before, Options);
       emitMarker(B, Primitive::Yield);
     }

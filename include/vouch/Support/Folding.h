@@ -45,10 +45,22 @@ public:
     push(0, {reinterpret_cast<uintptr_t>(Key), std::move(New)});
   }
 
+  /// Counts \p Turns more of the last \p Period lines without seeing them. Two more must follow.
+  void repeat(uint64_t Period, uint64_t Turns) {
+    uint64_t Count = Period * Turns;
+    if (Entry &Open = Stages.front().Open; Open.isFold() && Period % Open.Hidden.Period == 0) {
+      Open.Hidden.Turns += Count / Open.Hidden.Period;
+      Open.Weight += Count;
+    } else if (Count != 0) {
+      flushAll();
+      omit(Kept.size());
+      Omitted += Count;
+    }
+  }
+
   /// Ends the sequence.
   std::deque<Entry> finish() {
-    for (size_t Depth = 0; Depth < Stages.size(); ++Depth)
-      flush(Depth);
+    flushAll();
     // A fold means nothing without the turn before it.
     for (size_t Index = 0; Index < Kept.size();)
       if (Kept[Index].Hidden.Period > Index)
@@ -129,6 +141,11 @@ private:
       push(Depth + 1, std::exchange(At.Open, {}));
     passOn(Depth, At.Held.size());
     At.Streaks = {};
+  }
+
+  void flushAll() {
+    for (size_t Depth = 0; Depth < Stages.size(); ++Depth)
+      flush(Depth);
   }
 
   void keep(Entry &&New) {

@@ -1,5 +1,6 @@
 #include "Interpreter.h"
 #include "Arithmetic.h"
+#include "Leap.h"
 #include "SourceNames.h"
 #include "vouch/Passes/Harness.h"
 #include "vouch/Passes/LibraryCalls.h"
@@ -12,6 +13,8 @@ namespace {
 /// What matters in a schedule is spread over all of it, so more of its steps are kept.
 constexpr size_t SequentialMoments = 30, ThreadedMoments = 200, RememberedInputs = 4096;
 constexpr uint64_t DefaultAlignment = 16;
+/// The operations between attempts to leap. They grow by an eighth after each that fails.
+constexpr uint64_t FirstStretch = 4096, StretchGrowth = 8;
 
 struct Frame {
   const Routine *Running;
@@ -43,12 +46,14 @@ public:
     if (isThreaded(*Start.getParent()))
       Moments = Folder<Moment>(ThreadedMoments);
     enter(Start, nullptr);
-    while (!IsOver) {
-      runQuickly(StepLimit);
-      if (StepLimit-- == 0)
+    for (uint64_t Stretch = FirstStretch; !IsOver;) {
+      uint64_t Left = std::min(Stretch, StepLimit);
+      for (StepLimit -= Left; Left != 0 && !IsOver; perform())
+        runQuickly(--Left);
+      if (!IsOver && StepLimit == 0)
         end(Story::End::Endless);
-      else
-        perform();
+      if (!IsOver)
+        Stretch = tryLeap(StepLimit) ? FirstStretch : Stretch + (Stretch / StretchGrowth);
     }
     Told.Recent = Moments.finish();
     Told.Forgotten = Moments.omitted();
@@ -56,6 +61,15 @@ public:
   }
 
 private:
+  bool tryLeap(uint64_t &StepLimit) {
+    const Frame &Top = Frames.back();
+    Leap Made = leap(*Top.Running, Top.Next, MutableArrayRef(Values).drop_front(Top.Base), Program,
+                     StepLimit);
+    StepLimit -= Made.Turns * Made.Operations;
+    Moments.repeat(Made.Lines, Made.Turns);
+    return Made.Turns != 0;
+  }
+
   /// Runs branches and plain arithmetic, and leaves `Step` at the first operation that is neither.
   void runQuickly(uint64_t &StepLimit) {
     Frame &Top = Frames.back();

@@ -1,0 +1,19 @@
+#pragma once
+#include "Code.h"
+
+namespace vouch::replay {
+
+/// Turns of a loop whose outcome has been computed without running each.
+struct Leap {
+  uint64_t Turns = 0;
+  /// In each turn: all operations, and those that a report shows.
+  uint64_t Operations = 0, Lines = 0;
+};
+
+/// If the operation at \p At lies in a loop of plain arithmetic whose next many turns provably take
+/// one path and add the same to each slot, moves \p Frame past all but the last few of them. That
+/// stands for at most \p MostOperations.
+Leap leap(const Routine &Running, uint32_t At, llvm::MutableArrayRef<Datum> Frame,
+          const Code &Program, uint64_t MostOperations);
+
+} // namespace vouch::replay

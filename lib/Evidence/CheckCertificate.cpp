@@ -9,6 +9,7 @@
 #include "vouch/Support/Inconclusive.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
+#include "vouch/Term/Choices.h"
 
 namespace vouch {
 namespace {
@@ -119,7 +120,7 @@ private:
     }
     // What is quantified has no one value in a state.
     if (!Proof.Indices.empty() || !mayHaveCases(Before, Step))
-      return checkStep(Values, Limit);
+      return checkStep(Values, Limit, /*Lifts=*/false);
     llvm::Error Whole = checkStep(Values, Limit.slice(SecondsBeforeCases));
     if (!Whole.isA<Inconclusive>())
       return Whole;
@@ -132,7 +133,7 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error checkStep(const TermMap &Values, const Budget &Time) {
+  llvm::Error checkStep(const TermMap &Values, const Budget &Time, bool Lifts = true) {
     Substitution Here(Values);
     auto Narrow = [&](Term T) { return Values.empty() ? T : Here(T); };
     Term Before = Narrow(Proof.Invariant), Continues = Narrow(System.Constraint),
@@ -146,7 +147,7 @@ private:
       Next.bind(Input, mkVariable(Input.sort(), Input.name()));
     std::vector<Term> After = conjuncts(Proof.Invariant);
     for (Term &Part : After)
-      Part = Next(Part);
+      Part = Lifts ? liftChoices(Next(Part)) : Next(Part);
 
     Claims Step(Kind, Time, UseAlgebra);
     std::vector<Term> Context = After;

@@ -1,6 +1,7 @@
 #include "Counterexample.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
+#include "vouch/Term/Choices.h"
 
 namespace vouch::cegar {
 
@@ -53,9 +54,7 @@ std::optional<Trace> Counterexample::concretise(Solvers &Answers) {
   if (llvm::is_contained(Steps, mkFalse()))
     return std::nullopt;
   std::unique_ptr<Solver> Asked = Answers.make();
-  for (Term Step : Steps)
-    if (!Step.isTrue())
-      Asked->add(Step);
+  Asked->add(liftChoices(mkAnd(Steps)));
   if (!Answers.isSatisfiable(*Asked, {}))
     return std::nullopt;
 
@@ -85,6 +84,8 @@ Counterexample::Encoding Counterexample::encode() {
     Step = mkAnd(Step, mkEqual(Copy, Value));
     return Copy;
   });
+  for (Term &Step : Result.Steps)
+    Step = liftChoices(Step);
   return Result;
 }
 

@@ -13,6 +13,8 @@ public:
   /// Call this first. It follows a short trace to its end.
   llvm::Error start();
   std::optional<llvm::APInt> take(uint32_t Site);
+  /// The value of \p Site, if a long trace gives it the same one throughout.
+  const std::optional<llvm::APInt> &steadyValue(uint32_t Site) const { return Queues[Site].Steady; }
   /// The thread that has the next turn.
   std::optional<uint32_t> takeThread() {
     return Turns.empty() ? std::nullopt : std::optional(Turns.consume_front());
@@ -23,7 +25,10 @@ private:
     std::vector<llvm::APInt> Values;
     size_t Taken = 0;
     bool HasEvents = false;
+    std::optional<llvm::APInt> Steady;
   };
+
+  void findSteadySites();
 
   const Cfa &Automaton;
   const Trace &Steps;

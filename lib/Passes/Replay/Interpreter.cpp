@@ -62,9 +62,13 @@ public:
 
 private:
   bool tryLeap(uint64_t &StepLimit) {
+    // A harness needs each input of a loop that reads some.
+    if (KeepsAllInputs && std::exchange(InputsAtLeap, Told.Inputs.size()) != Told.Inputs.size())
+      return false;
     const Frame &Top = Frames.back();
     Leap Made = leap(*Top.Running, Top.Next, MutableArrayRef(Values).drop_front(Top.Base), Program,
-                     StepLimit);
+                     Chosen, StepLimit);
+    Told.ForgottenInputs += Made.Turns * Made.Inputs;
     StepLimit -= Made.Turns * Made.Operations;
     Moments.repeat(Made.Lines, Made.Turns);
     return Made.Turns != 0;
@@ -575,6 +579,7 @@ private:
   bool TracksVariables = false;
   bool IsOver = false;
   Story Told;
+  size_t InputsAtLeap = 0;
   Folder<Moment> Moments{SequentialMoments};
 };
 

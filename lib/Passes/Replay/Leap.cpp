@@ -32,14 +32,14 @@ Wide numberOf(const APInt &Bits, bool IsSigned) {
 
 class Turn {
 public:
-  Turn(const Routine &Running, ArrayRef<Datum> Frame, const Code &Program)
-      : Running(Running), Frame(Frame), Program(Program) {}
+  Turn(const Routine &Running, ArrayRef<Datum> Frame, const Code &Program, const Choices &Chosen)
+      : Running(Running), Frame(Frame), Program(Program), Chosen(Chosen) {}
 
   /// The slots that the turn has written, or that were given a slope.
   std::map<uint32_t, Line> Written;
   /// The turns for which all tests so far come out the same.
   Wide Limit = Unbounded;
-  uint64_t Operations = 0, Lines = 0;
+  uint64_t Operations = 0, Lines = 0, Inputs = 0;
 
   /// Runs from \p At until it is there again. False if it meets anything but plain arithmetic.
   bool visit(uint32_t At) {
@@ -134,6 +134,12 @@ private:
   }
 
   Line calculate(const Operation &Step, ArrayRef<Line> In) {
+    if (Step.Which == Primitive::Nondet) {
+      ++Inputs;
+      const std::optional<APInt> &Steady = Chosen.steadyValue(Step.Site);
+      IsPlain &= Steady.has_value();
+      return fixed(Steady.value_or(APInt()).zextOrTrunc(Step.Width));
+    }
     if (Step.Opcode == Instruction::ICmp)
       return compare(cast<CmpInst>(Step.Source)->getPredicate(), In[0], In[1]);
     if (Instruction::isBinaryOp(Step.Opcode))
@@ -176,6 +182,7 @@ private:
   const Routine &Running;
   ArrayRef<Datum> Frame;
   const Code &Program;
+  const Choices &Chosen;
   uint32_t Next = 0;
   bool IsPlain = true;
 };
@@ -200,15 +207,16 @@ std::optional<Turn> generalise(const Turn &Guess, Turn General, uint32_t At, uns
 } // namespace
 
 Leap leap(const Routine &Running, uint32_t At, MutableArrayRef<Datum> Frame, const Code &Program,
-          uint64_t MostOperations) {
-  const Turn Fresh(Running, Frame, Program);
+          const Choices &Chosen, uint64_t MostOperations) {
+  const Turn Fresh(Running, Frame, Program, Chosen);
   Turn Guess = Fresh;
   for (unsigned Visits = 1; Visits <= MaximumVisits && Guess.visit(At); ++Visits) {
     std::optional<Turn> All = generalise(Guess, Fresh, At, Visits);
     Wide Valid = All ? std::min<Wide>(All->Limit, MostOperations / All->Operations) : 0;
     if (!All || Valid < LeastTurns)
       continue;
-    Leap Made = {static_cast<uint64_t>(Valid) - TurnsLeft, All->Operations, All->Lines};
+    Leap Made = {static_cast<uint64_t>(Valid) - TurnsLeft, All->Operations, All->Lines,
+                 All->Inputs};
     for (const auto &[Index, Each] : All->Written)
       Frame[Index].Bits += Each.Slope * Made.Turns;
     return Made;

@@ -54,9 +54,9 @@ public:
       if ((Index < ReportedInputs / 2 || Told.Inputs.size() - Index <= ReportedInputs / 2) &&
           (Input.Where || kindOf(Input, Store) != InputKind::Call))
         Result.Inputs.push_back(inputLine(Input));
-    if (Told.Inputs.size() > ReportedInputs)
-      note(nullptr, formatv("of {0} inputs, the first and the last {1} are listed",
-                            Told.Inputs.size() + Told.ForgottenInputs, ReportedInputs / 2));
+    if (Told.Inputs.size() > ReportedInputs || Told.ForgottenInputs != 0)
+      note(nullptr, formatv("of {0} inputs, only {1} of the first and the last are listed",
+                            Told.Inputs.size() + Told.ForgottenInputs, Result.Inputs.size()));
     for (const Folder<Moment>::Entry &Each : Told.Recent)
       Result.Steps.push_back(Each.isFold() ? TraceLine{.Text = Each.Hidden.describe()}
                                            : stepLine(Each.Shown));

@@ -3,6 +3,7 @@
 // RUN: %exit 10 %vouch %s --engine tpa --entry overflows | FileCheck %s --check-prefix=OVERFLOWS
 // RUN: %exit 10 %vouch %s --engine tpa --entry phases | FileCheck %s --check-prefix=PHASES
 // RUN: %exit 10 %vouch %s --engine tpa --entry nest | FileCheck %s --check-prefix=NEST
+// RUN: %exit 10 %vouch %s --engine tpa --entry steady | FileCheck %s --check-prefix=STEADY
 // RUN: %exit 10 %vouch %s --engine sim --entry casts | FileCheck %s --check-prefix=CASTS
 
 #include <assert.h>
@@ -34,6 +35,14 @@ void nest(void) {
     for (int column = 0; column < 3; ++column)
       ++total;
   assert(total != 3000000000);
+}
+
+// STEADY: of 2147483648 inputs
+int nondet_int(void);
+void steady(void) {
+  int count = 0;
+  while (nondet_int() == 7)
+    ++count;
 }
 
 // The narrow counter wraps many times, under both readings.

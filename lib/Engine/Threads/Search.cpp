@@ -12,6 +12,10 @@ namespace {
 constexpr double SteeringSeconds = 0.3;
 /// The models asked for in one round, to learn which bounds are reached.
 constexpr unsigned MaxCutQueries = 4;
+/// Most bugs need few threads, so TCBMC starts with these and doubles them each round.
+constexpr uint32_t FirstRunningThreads = 3;
+/// A loop may end only because of what floats hold, so they are forgotten only for so many rounds.
+constexpr unsigned RoundsWithoutFloats = 7;
 
 /// The events under one encoding of their schedules.
 class Schedules {
@@ -85,7 +89,12 @@ public:
       : Task(Task), Limit(Limit), Paths(Task.cfa()), Blocks(Blocks) {}
 
   Verdict run() {
-    while (!Limit.isSpent()) {
+    Paths.setForgetsFloats(!Blocks);
+    if (Blocks)
+      Paths.runningThreads() = FirstRunningThreads;
+    for (unsigned Round = 0; !Limit.isSpent(); ++Round) {
+      if (Round == RoundsWithoutFloats)
+        Paths.setForgetsFloats(false);
       ++counter(Blocks ? "tcbmc.rounds" : "ordering.rounds");
       llvm::Expected<Events> Unrolled = Paths.run();
       if (!Unrolled)
@@ -101,11 +110,19 @@ private:
     Dependences Shared(Unrolled);
     Schedules All(Unrolled, Shared, Task.solverKind(), Blocks);
     Satisfiability Answer = All.findFailure(std::nullopt, Limit);
+    if (Answer == Satisfiability::Sat && Paths.hasForgotten()) {
+      Paths.setForgetsFloats(false);
+      return std::nullopt;
+    }
     if (Answer == Satisfiability::Sat)
       return Unsafe{withFewestSwitches(All.trace(Task.cfa()), Unrolled, Shared)};
     if (Answer == Satisfiability::Unknown)
       return Unknown{All.reasonUnknown()};
 
+    if (Unrolled.Threads.size() > Paths.runningThreads()) {
+      Paths.runningThreads() *= 2;
+      return std::nullopt;
+    }
     double Spent = std::chrono::duration<double>(Budget::Clock::now() - Start).count();
     std::vector<LocationId> Reached = All.reachedCuts(Limit, std::max(SteeringSeconds, Spent));
     bool CoversSchedules = !Blocks || *Blocks >= Shared.Turns.size();

@@ -85,7 +85,7 @@ Term SharedStep::compute(Term Scalar) {
   llvm::SmallVector<Term, 3> Operands;
   for (Term Operand : Scalar.operands())
     Operands.push_back(valueOf(Operand));
-  return rebuild(Scalar, Operands);
+  return Context.approximate(rebuild(Scalar, Operands));
 }
 
 Term SharedStep::arrayOf(Term Array, Term Kept) {

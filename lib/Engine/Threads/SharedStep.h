@@ -34,6 +34,8 @@ public:
   virtual Term read(Term Variable, Term At) = 0;
   /// All of an array at once.
   virtual Term readWhole(Term Variable) = 0;
+  /// What stands for the result of an operation.
+  virtual Term approximate(Term Exact) = 0;
 };
 
 class SharedStep {

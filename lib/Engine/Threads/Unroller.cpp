@@ -32,8 +32,9 @@ void Unroller::unrollThreads() {
   Activations.assign(Automaton.Procedures.size(), 0);
   NextName = FirstObjectName;
   NextNumber = 1;
+  HasForgotten = false;
   Waiting = {{&Automaton.main(), Slots.start(), mkTrue()}};
-  for (Thread = 0; !Waiting.empty(); ++Thread, Waiting.pop_front()) {
+  for (Thread = 0; !Waiting.empty() && Thread < RunningThreads; ++Thread, Waiting.pop_front()) {
     Spawns = 0;
     Alive = Waiting.front().Guard;
     if (Thread == 0)
@@ -160,15 +161,24 @@ Term Unroller::readWhole(Term Variable) {
   return ownValue(Variable).term(Variable.sort());
 }
 
-void Unroller::spawn(const Call &Made, Term Number, Valuation Values, Term Guard) {
+Term Unroller::approximate(Term Exact) {
+  if (!ForgetsFloats ||
+      !llvm::is_contained({Op::FAdd, Op::FMul, Op::FDiv, Op::FSqrt, Op::FFma}, Exact.op()))
+    return Exact;
+  HasForgotten = true;
+  return mkVariable(Exact.sort(), "float");
+}
+
+bool Unroller::spawn(const Call &Made, Term Number, Valuation Values, Term Guard) {
   if (!Number.isConstant() || Number.bits().uge(MaxThreads)) {
     Result.Crowded = mkOr(Result.Crowded, Guard);
     Result.Torn = mkOr(Result.Torn, Guard);
-    return;
+    return false;
   }
   Result.Threads.push_back({static_cast<uint32_t>(Number.bits().getZExtValue()),
                             static_cast<uint32_t>(Result.Visits.size() - 1)});
   Waiting.push_back({&Automaton.Procedures[Made.Callee], std::move(Values), Guard});
+  return true;
 }
 
 Unroller::States Unroller::call(const Call &Made, State Caller, Variables Locals) {
@@ -186,7 +196,7 @@ Unroller::States Unroller::call(const Call &Made, State Caller, Variables Locals
   return Returned;
 }
 
-void Unroller::update(const Edge &Along, SharedStep &Step, Departure &Leaving) {
+bool Unroller::update(const Edge &Along, SharedStep &Step, Departure &Leaving) {
   Valuation &Values = Leaving.After.Values;
   for (auto [Variable, New] : Along.Updates) {
     if (!Globals.contains(Variable)) {
@@ -203,14 +213,14 @@ void Unroller::update(const Edge &Along, SharedStep &Step, Departure &Leaving) {
                                mkAnd(Leaving.Guard, Made.Happens), Made.Value});
   }
   if (!Along.Callee)
-    return;
+    return true;
   const Procedure &Callee = Automaton.Procedures[Along.Callee->Callee];
   Leaving.CalleeLocals = Variables(Callee.Locals.size());
   for (auto [Parameter, Argument] : llvm::zip_equal(Callee.Parameters, Along.Callee->Arguments))
     Leaving.CalleeLocals.set(Slots.slotOf(Parameter), Step.valueOf(Argument));
-  if (Along.Callee->Spawns)
-    spawn(*Along.Callee, Step.valueOf(Along.Callee->Arguments.front()),
-          {Values.Globals, Leaving.CalleeLocals}, Leaving.Guard);
+  return !Along.Callee->Spawns ||
+         spawn(*Along.Callee, Step.valueOf(Along.Callee->Arguments.front()),
+               {Values.Globals, Leaving.CalleeLocals}, Leaving.Guard);
 }
 
 std::vector<Unroller::Departure> Unroller::visit(LocationId At, State Before) {
@@ -246,7 +256,8 @@ std::vector<Unroller::Departure> Unroller::visit(LocationId At, State Before) {
       continue;
     MayEnd = mkOr(MayEnd, mkAnd(Assumption, Guard));
     Departures.push_back({&Along, {Next, Before.Values, Before.Turn}, mkAnd(Alive, Next.term())});
-    update(Along, Step, Departures.back());
+    if (!update(Along, Step, Departures.back()))
+      Departures.pop_back();
   }
   Spawns += Result.Threads.size() - ThreadsBefore;
   Result.Constraints.push_back(mkImplies(Reached, MayEnd));

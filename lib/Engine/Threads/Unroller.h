@@ -19,6 +19,12 @@ public:
   llvm::Expected<Events> run();
   /// How many turns of a loop, or levels of a recursion, are followed.
   uint64_t &boundOf(LocationId At) { return Bounds[At]; }
+  /// Only so many threads ever get a turn, in the order of their creation.
+  uint32_t &runningThreads() { return RunningThreads; }
+  /// Whether floating-point arithmetic may give anything. That serves proofs, which seldom need it.
+  void setForgetsFloats(bool Forgets) { ForgetsFloats = Forgets; }
+  /// Whether the latest events have such results.
+  bool hasForgotten() const { return HasForgotten; }
 
 private:
   struct State {
@@ -59,13 +65,16 @@ private:
   void cut(LocationId At, const State &S, Term &Condition);
   void step(LocationId At, State Before, Agenda &Pending);
   std::vector<Departure> visit(LocationId At, State Before);
-  void update(const Edge &Along, SharedStep &Step, Departure &Leaving);
+  /// Returns whether the path goes on.
+  bool update(const Edge &Along, SharedStep &Step, Departure &Leaving);
   States call(const Call &Made, State Caller, Variables Locals);
-  void spawn(const Call &Made, Term Number, Valuation Values, Term Guard);
+  /// Returns whether there is room for the thread.
+  bool spawn(const Call &Made, Term Number, Valuation Values, Term Guard);
   size_t effectCount() const { return Result.Writes.size() + Result.Threads.size(); }
 
   Term read(Term Variable, Term At) override;
   Term readWhole(Term Variable) override;
+  Term approximate(Term Exact) override;
   const Value &ownValue(Term Variable) const;
   Term instanceOf(Term Variable);
 
@@ -84,8 +93,8 @@ private:
   std::deque<Newborn> Waiting;
   std::vector<uint64_t> Activations;
   uint64_t NextName = 0;
-  uint32_t NextNumber = 0;
-  bool ReadsContestedArray = false;
+  uint32_t NextNumber = 0, RunningThreads = MaxThreads;
+  bool ReadsContestedArray = false, ForgetsFloats = false, HasForgotten = false;
 
   // Of the thread that is being unrolled.
   uint32_t Thread = 0, Spawns = 0;

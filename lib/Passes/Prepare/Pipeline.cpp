@@ -28,6 +28,7 @@ constexpr Entry Pipeline[] = {
     {"vouch-spawns", Stage::Program, prepare::lowerSpawns},
     {"vouch-start", Stage::Whole, prepare::addStart},
     {"vouch-prune", Stage::Whole, prepare::prune},
+    {"vouch-wait-loops", Stage::Whole, prepare::boundWaitLoops, true},
     {"vouch-threads", Stage::Whole, prepare::lowerThreads},
     {"vouch-indirect-calls", Stage::Whole, prepare::lowerIndirectCalls},
     {"vouch-externals", Stage::Whole, prepare::lowerExternals},

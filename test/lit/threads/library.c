@@ -141,6 +141,10 @@ void __VERIFIER_atomic_twice(void) { depth(2); }
 static void *twice(void *unused) { __VERIFIER_atomic_twice(); return 0; }
 void case_atomic_recursion(void) { start(twice, 0); assert(x != 1); }
 
+static double total;
+static void *halve(void *unused) { total /= 2; return 0; }
+void case_floats(void) { total = 3; start(halve, 0); assert(total + 1 == 4 || total + 1 == 2.5); }
+
 static mtx_t lock;
 static int worker(void *unused) { mtx_lock(&lock), ++x, mtx_unlock(&lock); return 4; }
 void case_c11(void) {

@@ -34,7 +34,10 @@ struct Footprint {
 };
 
 struct Finding {
-  bool HasConflict = false, MayRace = false;
+  /// In the order of the program.
+  size_t Number = 0;
+  bool HasConflict = false;
+  RaceRole Role;
 };
 
 bool overlap(const Footprint &A, const Footprint &B, uint64_t Stride) {
@@ -78,10 +81,11 @@ public:
       for (auto First = Footprints.begin(); First != Footprints.end(); ++First)
         for (auto Second = First; Second != Footprints.end(); ++Second)
           compare(*First, *Second, In.Stride);
-    for (const auto &[Access, Found] : Accesses) {
+    for (auto &[Access, Found] : Accesses) {
       if (Found->HasConflict)
         Result.Visible[Access.At] |= Access.Writes;
-      if (Found->MayRace)
+      Access.Role = Found->Role;
+      if (Access.Role.Waits || Access.Role.checks())
         Result.Racing.push_back(Access);
     }
     return std::move(Result);
@@ -95,10 +99,19 @@ private:
     if (!(A.Writes || B.Writes) || (A.Owner && A.Owner == B.Owner) || !overlap(A, B, Stride) ||
         any_of(A.Held, [&](const Mutex &Each) { return is_contained(B.Held, Each); }))
       return;
-    for (Finding *Found : {&First.second, &Second.second}) {
-      Found->HasConflict = true;
-      Found->MayRace |= A.CanRace && B.CanRace && !(A.IsAtomic && B.IsAtomic);
-    }
+    First.second.HasConflict = Second.second.HasConflict = true;
+    if (!A.CanRace || !B.CanRace || (A.IsAtomic && B.IsAtomic))
+      return;
+    // An atomic access cannot wait. One that holds no mutex keeps no other thread from going on.
+    auto Reluctance = [](const Entry &Each) {
+      return std::tuple(Each.first.IsAtomic, Each.first.Held.size(), Each.second.Number);
+    };
+    Entry *Waiting = &First, *Checking = &Second;
+    if (Reluctance(Second) < Reluctance(First))
+      std::swap(Waiting, Checking);
+    Waiting->second.Role.Waits = true;
+    RaceRole &Role = Checking->second.Role;
+    (Waiting->first.Writes ? Role.ChecksWrites : Role.ChecksReads) = true;
   }
 
   /// A mutex excludes only if no thread frees it without holding it.
@@ -148,8 +161,8 @@ private:
     if (auto [Base, Offset] = fixedAddressOf(*Pointer, Data); Base)
       New.Offset = Offset;
     erase_if(New.Held, [&](const Mutex &Each) { return Untrusted.contains(Each.first); });
-    Accesses.push_back(
-        {{&I, Pointer, Size, Writes, New.IsAtomic, At.In->Number}, &ByRegion[At.In->Number][New]});
+    auto Known = ByRegion[At.In->Number].try_emplace(New, Accesses.size()).first;
+    Accesses.push_back({{&I, Pointer, Size, Writes, At.In->Number}, &Known->second});
   }
 
   void noteAccesses(Instruction &I, const Context &Before) {

@@ -8,14 +8,22 @@
 
 namespace vouch::prepare {
 
+/// Of two accesses that may race, one waits and the other checks whether it does.
+struct RaceRole {
+  bool Waits = false, ChecksReads = false, ChecksWrites = false;
+
+  bool checks() const { return ChecksReads || ChecksWrites; }
+};
+
 struct Conflicts {
   /// One end of an instruction that may take part in a data race.
   struct RaceCandidate {
     llvm::Instruction *At;
     llvm::Value *Pointer, *Size;
-    bool Writes, IsAtomic;
+    bool Writes;
     /// Only candidates of one region can race.
     unsigned Region;
+    RaceRole Role;
   };
 
   /// The instructions that conflict, and whether each writes what another thread may see.

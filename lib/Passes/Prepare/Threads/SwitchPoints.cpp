@@ -69,7 +69,7 @@ void adjustLifetimes(Module &M, const PrepareOptions &Options) {
 /// access of that byte then checks the flags.
 void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
                 const PrepareOptions &Options) {
-  for (const auto &[At, Pointer, Size, Writes, IsAtomic, Region] : Candidates) {
+  for (const auto &[At, Pointer, Size, Writes, Region, Role] : Candidates) {
     Builder B(At, Options);
     auto Flag = [&, In = Region](bool ForWrite) {
       std::string Name = (ForWrite ? "__vouch_will_write." : "__vouch_will_read.") + utostr(In);
@@ -82,13 +82,14 @@ void checkRaces(Module &M, ArrayRef<Conflicts::RaceCandidate> Candidates,
     };
     Value *IsWatched = emitPrimitive(B, Primitive::Watched, B.getInt1Ty(),
                                      {Pointer, B.CreateZExtOrTrunc(Size, B.sizeType())});
-    Value *IsOpposed = IsSet(true);
-    if (Writes)
-      IsOpposed = B.CreateOr(IsOpposed, IsSet(false));
-    B.check(B.CreateNot(B.CreateAnd(IsWatched, IsOpposed)), CheckKind::Race,
-            Writes ? "a write races with another thread's access"
-                   : "a read races with another thread's write");
-    if (IsAtomic)
+    Value *IsOpposed = Role.ChecksWrites ? IsSet(true) : B.getFalse();
+    if (Role.ChecksReads)
+      IsOpposed = B.CreateOr(IsSet(false), IsOpposed);
+    if (Role.checks())
+      B.check(B.CreateNot(B.CreateAnd(IsWatched, IsOpposed)), CheckKind::Race,
+              Writes ? "a write races with another thread's access"
+                     : "a read races with another thread's write");
+    if (!Role.Waits)
       continue;
     Value *Stops = B.CreateAnd(IsWatched, B.arbitrary(B.getInt1Ty(), ScheduleLabel));
     B.SetInsertPoint(SplitBlockAndInsertIfThen(Stops, At, /*Unreachable=*/true));

@@ -5,6 +5,7 @@
 namespace vouch::prepare {
 
 Step lowerSpawns;
+Step boundWaitLoops;
 
 /// Begins the name of the table that holds each thread's copy of a thread-local variable.
 inline constexpr llvm::StringLiteral CopiesPrefix = "__vouch_copies.";

@@ -94,7 +94,7 @@ private:
         Out << "  ... " << Found.OmittedSteps << " earlier steps\n";
       lines(Found.Steps);
     }
-    signalTable(Found.Signals);
+    signalTable(Found.Signals, Found.OmittedSteps);
     if (Found.LoopStart)
       Out << "\nThe last cycle is followed by cycle " << *Found.LoopStart << ", for ever.\n";
     Out << '\n';
@@ -117,15 +117,19 @@ private:
   }
 
   /// A row for each signal and a column for each cycle, in blocks that fit a terminal.
-  void signalTable(ArrayRef<SignalRow> Signals) {
+  void signalTable(ArrayRef<SignalRow> Signals, uint64_t FirstCycle) {
     if (Signals.empty())
       return;
     SignalRow Heading{"cycle"};
     for (size_t Cycle = 0; Cycle < Signals.front().Values.size(); ++Cycle)
-      Heading.Values.push_back(std::to_string(Cycle));
+      Heading.Values.push_back(std::to_string(FirstCycle + Cycle));
     std::vector<const SignalRow *> Rows = {&Heading};
     append_range(Rows, make_pointer_range(Signals));
     size_t Cycles = Heading.Values.size();
+    if (FirstCycle != 0) {
+      Out << "\n  ... " << FirstCycle + Cycles - (ShownCycles / 2) << " earlier cycles\n";
+      return signalBlocks(Rows, Cycles - (ShownCycles / 2), Cycles);
+    }
     if (Cycles <= ShownCycles)
       return signalBlocks(Rows, 0, Cycles);
     signalBlocks(Rows, 0, ShownCycles / 2);

@@ -59,20 +59,32 @@ Expected<Stimulus> stimulusOf(const Netlist &Circuit, const Cfa &Automaton, cons
     IsComplete &= Taken.has_value();
     Into = Taken.value_or(Into);
   };
+  std::optional<std::vector<Term>> Previous;
+  auto AddCycle = [&](std::vector<Term> Given) {
+    if (Given == Previous)
+      return Run.Cycles.repeatLast();
+    std::vector<Datum> Inputs = Idle;
+    for (auto [Value, Port, Into] : zip_equal(Given, Circuit.Inputs, Inputs))
+      if (Value)
+        Take(Value, Port.Value, Into);
+    Run.Cycles.add(std::move(Inputs));
+    Previous = std::move(Given);
+  };
   auto Observe = [&](size_t Step, LocationId At, function_ref<Term(Term)> ValueOf) {
     if (Step == Steps.LoopStart)
       Run.LoopStart = Run.Cycles.size();
-    if (At != Automaton.main().Entry)
-      Run.Cycles.push_back(Idle);
+    std::vector<Term> Given(Idle.size());
     for (const Event &Each : Automaton.Locations[At].Events) {
       if (Each.Kind != Event::Type::Input)
         continue;
       if (size_t Site = Each.Site; Site < Idle.size())
-        Take(ValueOf(Each.Value), Circuit.Inputs[Site].Value, Run.Cycles.back()[Site]);
+        Given[Site] = ValueOf(Each.Value);
       else
         Take(ValueOf(Each.Value), Circuit.Registers[Site - Idle.size()].Value,
              Run.Initial[Site - Idle.size()]);
     }
+    if (At != Automaton.main().Entry)
+      AddCycle(std::move(Given));
   };
   if (Error Failure = execute(Automaton, Steps, Observe))
     return Failure;
@@ -108,9 +120,8 @@ Error closeLoop(const Netlist &Circuit, const BitVector &Watched, Stimulus &Run)
       Machine.step(Run.Cycles[Cycle]);
     if (all_of(Circuit.Registers, IsBack)) {
       Run.LoopStart = Start + EarlierTurns * Length;
-      Run.Cycles.reserve(Start + Turns * Length);
       while (Run.Cycles.size() < Start + Turns * Length)
-        Run.Cycles.push_back(Run.Cycles[Run.Cycles.size() - Length]);
+        Run.Cycles.add(Run.Cycles[Run.Cycles.size() - Length]);
       return Error::success();
     }
     if (isPowerOf2_64(Turns)) {
@@ -123,7 +134,7 @@ Error closeLoop(const Netlist &Circuit, const BitVector &Watched, Stimulus &Run)
 
 Error replay(const Netlist &Circuit, const Property &Failed, const Stimulus &Run) {
   bool IsLiveness = Failed.Kind == CheckKind::Liveness;
-  if (Run.Cycles.empty() || IsLiveness != Run.LoopStart.has_value())
+  if (Run.Cycles.size() == 0 || IsLiveness != Run.LoopStart.has_value())
     return mismatch("it has the wrong shape");
   std::vector<Signal> Awaited = Failed.Conditions;
   if (IsLiveness)

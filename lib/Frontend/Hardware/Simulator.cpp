@@ -97,8 +97,8 @@ void Simulator::step(ArrayRef<Datum> Inputs) {
 void simulate(const Netlist &Circuit, const Stimulus &Run,
               function_ref<void(size_t, const Simulator &)> Visit) {
   Simulator Machine(Circuit, Run.Initial);
-  for (auto [Cycle, Inputs] : enumerate(Run.Cycles)) {
-    Machine.step(Inputs);
+  for (size_t Cycle = 0; Cycle < Run.Cycles.size(); ++Cycle) {
+    Machine.step(Run.Cycles[Cycle]);
     Visit(Cycle, Machine);
   }
 }

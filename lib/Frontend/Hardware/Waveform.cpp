@@ -7,6 +7,8 @@ namespace vouch::hardware {
 namespace {
 
 constexpr size_t MaxRows = 48;
+/// A table has only the last cycles of a longer trace.
+constexpr size_t MaxColumns = 100'000;
 /// Wider words are shown in hexadecimal.
 constexpr unsigned MaxDecimalWidth = 32;
 
@@ -131,7 +133,10 @@ void tabulate(const Netlist &Circuit, const Property &Failed, const Stimulus &Ru
   }
   for (const Probe &Each : Probes)
     Into.Signals.push_back({Each.Name});
-  simulate(Circuit, Run, [&](size_t, const Simulator &Machine) {
+  Into.OmittedSteps = Run.Cycles.size() - std::min(Run.Cycles.size(), MaxColumns);
+  simulate(Circuit, Run, [&](size_t Cycle, const Simulator &Machine) {
+    if (Cycle < Into.OmittedSteps)
+      return;
     for (auto [Each, Row] : zip(Probes, Into.Signals))
       Row.Values.push_back(show(Each.sample(Machine)));
   });

@@ -42,8 +42,8 @@ std::string writeAigerWitness(const Netlist &Circuit, const Property &Failed, co
     Text += '\n';
   };
   AddLine(Simulator(Circuit, Run.Initial).nextState(), Circuit.Declared.Registers);
-  for (const std::vector<Datum> &Inputs : Run.Cycles)
-    AddLine(Inputs, Circuit.Declared.Inputs);
+  for (size_t Cycle = 0; Cycle < Run.Cycles.size(); ++Cycle)
+    AddLine(Run.Cycles[Cycle], Circuit.Declared.Inputs);
   return Text + ".\n";
 }
 

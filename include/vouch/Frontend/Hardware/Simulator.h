@@ -39,12 +39,31 @@ private:
   std::shared_ptr<const Layer> Newest;
 };
 
+/// For each cycle, the value of each input. Cycles that repeat the one before take no memory.
+class InputsByCycle {
+public:
+  size_t size() const { return Ends.empty() ? 0 : Ends.back(); }
+  const std::vector<Datum> &operator[](size_t Cycle) const {
+    return Runs[llvm::upper_bound(Ends, Cycle) - Ends.begin()];
+  }
+
+  void add(std::vector<Datum> Inputs) {
+    Ends.push_back(size() + 1);
+    Runs.push_back(std::move(Inputs));
+  }
+  void repeatLast() { ++Ends.back(); }
+
+private:
+  std::vector<std::vector<Datum>> Runs;
+  /// For each run, the cycle after its last.
+  std::vector<size_t> Ends;
+};
+
 /// All that an execution is free to choose.
 struct Stimulus {
   /// For each register. It counts only for those that start arbitrary.
   std::vector<Datum> Initial;
-  /// For each cycle, the value of each input.
-  std::vector<std::vector<Datum>> Cycles;
+  InputsByCycle Cycles;
   /// For a lasso: the state after the last cycle is the state in this one.
   std::optional<size_t> LoopStart;
 };

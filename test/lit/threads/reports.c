@@ -6,6 +6,7 @@
 // RUN: %vouch %s --entry crowd --engine modular --check assertion
 // RUN: %exit 5 %vouch %s --entry late --engine ordering | FileCheck %s --check-prefix=CROWD
 // RUN: %vouch %s --entry peterson --engine circuit
+// RUN: %exit 10 %vouch %s --entry twice --keep-going | FileCheck %s --check-prefix=BOTH
 #include <assert.h>
 #include <pthread.h>
 
@@ -76,3 +77,8 @@ static void compete(_Bool self) {
 }
 void *rival(void *unused) { return compete(1), NULL; }
 void peterson(void) { pthread_create(&thread, 0, rival, 0), compete(0); }
+
+// The second fault lies between the write and the first.
+// BOTH-COUNT-2: error: assertion
+void *faulty(void *unused) { x = 1; assert(unused); return 0; }
+void twice(void) { pthread_create(&thread, 0, faulty, 0); assert(!x); }

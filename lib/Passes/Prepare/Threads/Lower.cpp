@@ -60,6 +60,9 @@ void markAtomicSections(Function &F, const PrepareOptions &Options) {
     } else if (Callee == "__VERIFIER_atomic_begin" || Callee == "__VERIFIER_atomic_end") {
       emitMarker(B, Callee.ends_with("end") ? Primitive::AtomicEnd : Primitive::AtomicBegin);
       replace(*I, nullptr);
+    } else if (Callee.contains("longjmp") && calleeOf(*Call)->isDeclaration()) {
+      // The state of a jump in progress is kept in globals.
+      replaceUnsupported(*I, "longjmp in a program with threads", Options);
     } else if (IsAtomic && isa<ReturnInst>(I)) {
       emitMarker(B, Primitive::AtomicEnd);
     }

@@ -3,8 +3,8 @@
 // action is an access that conflicts, or an atomic section that has one.
 //
 // A turn that cannot be completed does not happen, so a yield also parts a visible write from
-// whatever could keep the thread from the next one: an assumption, an end, a loop or a call. Lastly
-// one goes where paths from different yields meet, so that a step belongs to one turn.
+// whatever could keep the thread from the next one: an assumption, a check, an end, a loop or a
+// call. Lastly one goes where paths from different yields meet, so that a step belongs to one turn.
 #include "Yields.h"
 #include "../Fold.h"
 
@@ -82,7 +82,7 @@ private:
       return {true, true, true};
     const Instruction *Previous = I.getPrevNode();
     return {Found.Visible.contains(&I), Found.Visible.lookup(&I),
-            primitiveOf(I) == Primitive::Assume ||
+            primitiveOf(I) == Primitive::Assume || primitiveOf(I) == Primitive::Check ||
                 (isa<UnreachableInst>(I) && !(Previous && alwaysStops(*Previous)))};
   }
 

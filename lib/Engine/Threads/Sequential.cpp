@@ -5,6 +5,7 @@
 #include "vouch/Evidence/CheckSolution.h"
 #include "vouch/Model/Interleave.h"
 #include "vouch/Model/Slice.h"
+#include "vouch/Support/Inconclusive.h"
 
 namespace vouch::threads {
 namespace {
@@ -45,11 +46,14 @@ Verdict runOnStandIn(EngineFunction Engine, const Cfa &Sequential, Problem &Oute
   if (Sliced.MustExhaust)
     return Unknown{"an endless execution might lose memory"};
   const Certificate &Proof = *Proved->Proof;
-  if (llvm::Error Failure =
-          Proof.Solution.empty()
-              ? checkCertificate(Task.view()->system(), Proof, Task.solverKind(), Limit)
-              : checkSolution(clausesOf(Sliced), Proof.Solution, Task.solverKind(), Limit))
+  llvm::Error Failure =
+      Proof.Solution.empty()
+          ? checkCertificate(Task.view()->system(), Proof, Task.solverKind(), Limit)
+          : checkSolution(clausesOf(Sliced), Proof.Solution, Task.solverKind(), Limit);
+  if (Failure.isA<Inconclusive>())
     return Unknown{llvm::toString(std::move(Failure))};
+  if (Failure)
+    llvm::reportFatalInternalError(std::move(Failure));
   return Safe{};
 }
 

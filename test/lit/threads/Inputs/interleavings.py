@@ -32,8 +32,8 @@ def make_block(chance: random.Random, free: list[int], length: int) -> list[Step
     steps: list[Step] = []
     for _ in range(length):
         cell, constant = chance.randrange(GLOBALS), chance.randrange(1, 4)
-        if free and chance.random() < (0.7 if len(free) == MUTEXES else 0.25):
-            mutex = free[0] if chance.random() < 0.75 else free[-1]
+        if free and chance.random() < (0.7 if len(free) == MUTEXES else 0.4):
+            mutex = free[0] if chance.random() < 0.6 else free[-1]
             inner = make_block(chance, [other for other in free if other != mutex], 2)
             steps += [("lock", mutex, 0), *inner, ("unlock", mutex, 0)]
             continue

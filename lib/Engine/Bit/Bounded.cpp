@@ -3,6 +3,7 @@
 #include "vouch/Engine/Bit/Unroller.h"
 #include "vouch/Support/Statistics.h"
 #include "vouch/Term/Build.h"
+#include <list>
 
 namespace vouch::bit {
 namespace {
@@ -10,9 +11,9 @@ namespace {
 /// An unrolling stops growing here, at a few gigabytes.
 constexpr uint32_t LargestUnrolling = 12'000'000;
 /// Each query looks this fraction of the depth further ahead, so shallow traces are the shortest.
-constexpr unsigned DepthPerStride = 6, DepthPerLeap = 3;
-/// A depth is left after this many conflicts more than all lesser depths took together.
-constexpr uint64_t ConflictsPerLeap = 2000;
+constexpr unsigned DepthPerStride = 6;
+/// A deeper query joins one that has taken this many seconds for each of its steps.
+constexpr double PatiencePerStep = 0.035;
 
 class Bmc final : public Search {
 public:
@@ -67,40 +68,58 @@ private:
 };
 
 /// For a machine that can fail at every depth from some depth on, as the monitor of lassos can.
-/// One query then covers all lesser depths, and a hard refutation can be left unfinished.
+/// One query then covers all lesser depths, so the depth doubles, and a hard query need not be
+/// finished before the next starts. Each has a solver of its own, which can simplify by its goal.
 class LeapingBmc final : public Search {
 public:
-  explicit LeapingBmc(const Machine &Circuit)
-      : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {
-    Sat.tuneForUnrolling();
-    leap();
-    Sat.require(Frames.InitialConstraint);
-  }
+  explicit LeapingBmc(const Machine &Circuit) : Circuit(Circuit) {}
 
   Finding run(const Budget &Limit) override {
     PhaseTimer Timer("circuit.bmc");
-    while (!Limit.isSpent() && Frames.Graph.size() + Frames.Steps.size() < LargestUnrolling) {
-      auto Left = static_cast<int>(std::clamp<int64_t>(GiveUpAt - Sat.conflicts(), 0, INT_MAX));
-      Satisfiability Answer = Sat.solve(Frames.Steps.back().Bad, Limit, Left);
+    while (!Limit.isSpent()) {
+      if ((Open.empty() || Open.back().Seconds > PatiencePerStep * Deepest) &&
+          uint64_t{Deepest} * Circuit.Graph.size() < LargestUnrolling / 4) {
+        counter("circuit.bmc.steps") = Deepest = std::max(2 * Deepest, 1U);
+        Open.emplace_back(Circuit, Deepest);
+      }
+      if (Open.empty())
+        break;
+      auto Chosen = std::ranges::min_element(Open, {}, &Query::Seconds);
+      auto Start = Budget::Clock::now();
+      Satisfiability Answer = Chosen->Sat.solve({}, Limit);
+      Chosen->Seconds += std::chrono::duration<double>(Budget::Clock::now() - Start).count();
       if (Answer == Satisfiability::Sat)
-        return Frames.execution(Sat);
-      if (Answer == Satisfiability::Unsat || !Limit.isSpent())
-        leap();
+        return Chosen->Frames.execution(Chosen->Sat);
+      if (Answer == Satisfiability::Unsat) {
+        Refuted = Chosen->Frames.Steps.size();
+        Open.erase(Open.begin(), std::next(Chosen));
+      }
     }
     return Paused();
   }
 
-private:
-  void leap() {
-    for (size_t Count = Frames.Steps.size() / DepthPerLeap + 1; Count > 0; --Count)
-      Sat.require(Frames.Graph.makeAnd(Frames.addStep().Constraints));
-    GiveUpAt = 2 * Sat.conflicts() + ConflictsPerLeap;
-    counter("circuit.bmc.steps") = Frames.Steps.size();
-  }
+  unsigned refutedLeap() const override { return Refuted; }
 
-  Unroller Frames;
-  CircuitSolver Sat;
-  uint64_t GiveUpAt = 0;
+private:
+  struct Query {
+    Query(const Machine &Circuit, unsigned Depth)
+        : Frames(Circuit, Unroller::Start::Initial), Sat(Frames.Graph) {
+      Sat.tuneForUnrolling();
+      while (Frames.Steps.size() < Depth)
+        Sat.require(Frames.Graph.makeAnd(Frames.addStep().Constraints));
+      Sat.require(Frames.Steps.back().Bad);
+      Sat.require(Frames.InitialConstraint);
+    }
+
+    Unroller Frames;
+    CircuitSolver Sat;
+    double Seconds = 0;
+  };
+
+  const Machine &Circuit;
+  /// By depth.
+  std::list<Query> Open;
+  unsigned Deepest = 0, Refuted = 0;
 };
 
 class Induction final : public Search {

@@ -116,6 +116,7 @@ Finding Team::search(Member &Chosen, const Budget &Turn) {
   }
   Finding Found = Chosen.Work->run(Turn);
   SafeSteps = std::max(SafeSteps, Chosen.Work->safeSteps());
+  RefutedLeap = std::max(RefutedLeap, Chosen.Work->refutedLeap());
   return Found;
 }
 

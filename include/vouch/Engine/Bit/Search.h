@@ -24,6 +24,8 @@ public:
   [[nodiscard]] virtual Finding run(const Budget &Limit) = 0;
   /// How many steps from the start are known to have no failure.
   virtual unsigned safeSteps() const { return 0; }
+  /// The greatest depth that a leaping search has refuted outright.
+  virtual unsigned refutedLeap() const { return 0; }
 };
 
 struct PdrOptions : pdr::Options {

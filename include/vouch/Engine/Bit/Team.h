@@ -38,6 +38,7 @@ public:
 
   /// How many steps from the start are known to have no failure.
   unsigned safeSteps() const { return SafeSteps; }
+  unsigned refutedLeap() const { return RefutedLeap; }
   double secondsWorked() const { return Worked; }
 
 private:
@@ -73,6 +74,7 @@ private:
   double SecondsInSweep = 0;
   double Worked = 0;
   unsigned SafeSteps = 0;
+  unsigned RefutedLeap = 0;
 };
 
 } // namespace vouch::bit

@@ -12,61 +12,51 @@ namespace {
 /// The bit-level engines lead.
 bool isHardware(const Shape &S) { return S.IsCircuit && S.MayBitBlast; }
 
-/// A program whose whole state fits in latches.
-bool isControlProgram(const Shape &S) {
-  return !S.IsCircuit && S.MayBitBlast && S.IsProvable && !S.HasArrays && !S.HasNumbers;
-}
+bool always(const Shape &) { return true; }
+bool isProvable(const Shape &S) { return S.IsProvable; }
+bool hasWordsToProve(const Shape &S) { return S.IsProvable && !S.IsBitLevel; }
+bool hasNumbersOrIsProvable(const Shape &S) { return S.HasNumbers || S.IsProvable; }
+bool fitsInLatches(const Shape &S) { return S.MayBitBlast && S.IsProvable && !S.HasArrays; }
+bool isRunnable(const Shape &S) { return !S.HasRecurrences && !(S.IsCircuit && S.IsBitLevel); }
+template <unsigned Count> bool hasCores(const Shape &S) { return S.Cores >= Count; }
 
 bool suitsWords(const Shape &S) { return !isHardware(S); }
 bool suitsBits(const Shape &S) { return !S.HasNumbers; }
 
-/// In the order in which they start. The driver never mixes failures and recurrences in one CFA.
-constexpr Strategy Strategies[] = {
-    {"circuit", bit::runTeam, [](const Shape &S) { return isHardware(S) ? 12U : 0U; }},
-    {"bmc", runBmc, [](const Shape &S) { return !isHardware(S) ? 6U
-                                                : S.HasArrays  ? 2U
-                                                               : 0U; }},
-    {"sim", runSimulation,
-     [](const Shape &S) {
-       if (S.HasRecurrences || S.HasNumbers || (S.IsCircuit && S.IsBitLevel))
-         return 0U;
-       return S.HasCycles && !S.IsCircuit ? 4U : 1U;
-     }},
-    {"invariants", runInvariants,
-     [](const Shape &S) { return !S.IsProvable || S.IsBitLevel ? 0U
-                                 : isHardware(S)               ? 1U
-                                                               : 4U; }},
-    {"kind", runKInduction,
-     [](const Shape &S) {
-       return !S.IsProvable ? 0U : !isHardware(S) ? 4U : S.HasArrays ? 3U : 0U;
-     }},
-    {"cegar", cegar::run,
-     [](const Shape &S) {
-       if (!S.IsProvable || S.IsCircuit)
-         return 0U;
-       return S.IsStateMachine && !S.HasNumbers ? 40U : 3U;
-     }},
-    {"circuit", bit::runTeam, [](const Shape &S) { return isControlProgram(S) ? 3U : 0U; }},
-    {"pdr", word::runPdr,
-     [](const Shape &S) { return S.HasNumbers                   ? 12U
-                                 : S.IsProvable && !S.IsCircuit ? 4U
-                                                                : 0U; },
-     suitsWords},
-    {"imc", word::runInterpolation, [](const Shape &) { return 0U; }, suitsWords},
-    {"split-tpa", runSplitTpa,
-     [](const Shape &S) { return S.IsCircuit || !S.IsProvable ? 0U
-                                 : S.HasNumbers               ? 8U
-                                                              : 3U; }},
-    {"tpa", runTpa, [](const Shape &) { return 0U; }},
-    {"bmc", bit::runBmc, [](const Shape &S) { return isHardware(S) && S.Cores > 1 ? 6U : 0U; }},
-    {"pdr", bit::runPdr, [](const Shape &S) { return isHardware(S) && S.Cores > 2 ? 6U : 0U; },
-     suitsBits},
-    {"kind", bit::runKInduction,
-     [](const Shape &S) { return isHardware(S) && S.Cores > 3 ? 4U : 0U; }},
-    {"imc", bit::runInterpolation,
-     [](const Shape &S) { return isHardware(S) && S.Cores > 4 ? 4U : 0U; }, suitsBits},
-    {"sim", bit::runSimulation, [](const Shape &) { return 0U; }},
+/// A worker's weight for each kind of input.
+struct Weights {
+  unsigned Program, StateMachine, Clauses, Circuit, CircuitWithArrays, CircuitInWords;
 };
+
+template <Weights Of, bool (*Applies)(const Shape &)> unsigned weight(const Shape &S) {
+  if (!Applies(S))
+    return 0;
+  if (S.IsCircuit)
+    return !S.MayBitBlast ? Of.CircuitInWords : S.HasArrays ? Of.CircuitWithArrays : Of.Circuit;
+  return S.HasNumbers ? Of.Clauses : S.IsStateMachine ? Of.StateMachine : Of.Program;
+}
+
+/// In the order in which they start. The driver never mixes failures and recurrences in one CFA.
+// clang-format off
+constexpr Strategy Strategies[] = {
+    {"circuit",    bit::runTeam,           weight<Weights{ 0,  0,  0, 12, 12, 0}, always>},
+    {"bmc",        runBmc,                 weight<Weights{12, 12,  6,  0,  2, 6}, always>},
+    {"sim",        runSimulation,          weight<Weights{ 4,  4,  0,  1,  1, 1}, isRunnable>},
+    {"invariants", runInvariants,          weight<Weights{ 6,  4,  4,  1,  1, 4}, hasWordsToProve>},
+    {"kind",       runKInduction,          weight<Weights{ 3,  2,  4,  0,  3, 4}, isProvable>},
+    {"cegar",      cegar::run,             weight<Weights{ 2, 40,  3,  0,  0, 0}, isProvable>},
+    {"circuit",    bit::runTeam,           weight<Weights{ 5,  4,  0,  0,  0, 0}, fitsInLatches>},
+    {"pdr",        word::runPdr,           weight<Weights{ 4,  3, 12,  0,  0, 0}, hasNumbersOrIsProvable>, suitsWords},
+    {"imc",        word::runInterpolation, weight<Weights{}, always>, suitsWords},
+    {"split-tpa",  runSplitTpa,            weight<Weights{ 2,  1,  8,  0,  0, 0}, isProvable>},
+    {"tpa",        runTpa,                 weight<Weights{}, always>},
+    {"bmc",        bit::runBmc,            weight<Weights{ 0,  0,  0,  6,  6, 0}, hasCores<2>>},
+    {"pdr",        bit::runPdr,            weight<Weights{ 0,  0,  0,  6,  6, 0}, hasCores<3>>, suitsBits},
+    {"kind",       bit::runKInduction,     weight<Weights{ 0,  0,  0,  4,  4, 0}, hasCores<4>>},
+    {"imc",        bit::runInterpolation,  weight<Weights{ 0,  0,  0,  4,  4, 0}, hasCores<5>>, suitsBits},
+    {"sim",        bit::runSimulation,     weight<Weights{}, always>},
+};
+// clang-format on
 
 /// What `auto` runs on a threaded program.
 constexpr Strategy ThreadStrategies[] = {

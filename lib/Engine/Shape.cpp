@@ -13,11 +13,8 @@ static bool isStateMachine(const Cfa &Automaton) {
 }
 
 Shape shapeOf(const Cfa &Automaton) {
-  size_t Cyclic = countCyclicLocations(Automaton);
-  Shape Result{.HasCycles = Cyclic > 0,
-               .IsSingleLoop = Cyclic == 1 && Automaton.Procedures.size() == 1,
-               .IsThreaded = Automaton.IsThreaded,
-               .IsBitLevel = true};
+  bool HasCycles = countCyclicLocations(Automaton) > 0;
+  Shape Result{.IsThreaded = Automaton.IsThreaded, .IsBitLevel = true};
   auto Classify = [&](Term Variable) {
     Sort Type = Variable.sort();
     Result.HasArrays |= Type.isArray();
@@ -28,7 +25,7 @@ Shape shapeOf(const Cfa &Automaton) {
   for (const Procedure &Each : Automaton.Procedures)
     llvm::for_each(Each.Locals, Classify);
   for (const Location &Place : Automaton.Locations) {
-    Result.IsProvable |= !Place.Failures.empty() && Result.HasCycles && !Automaton.MustExhaust;
+    Result.IsProvable |= !Place.Failures.empty() && HasCycles && !Automaton.MustExhaust;
     Result.HasRecurrences |= !Place.Recurrences.empty();
     for (const Input &Read : Place.Inputs)
       Classify(Read.Variable);

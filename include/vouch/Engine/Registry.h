@@ -6,10 +6,6 @@ namespace vouch {
 
 /// The structure of a CFA, from which its schedule is chosen.
 struct Shape {
-  /// Some execution may visit a location twice, by a loop or by recursion.
-  bool HasCycles = false;
-  /// There is one procedure, and only one of its locations lies on a cycle.
-  bool IsSingleLoop = false;
   /// An invariant could decide it: it has failures and cycles, and need not be exhausted.
   bool IsProvable = false;
   bool HasRecurrences = false;

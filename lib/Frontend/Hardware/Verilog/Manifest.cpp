@@ -25,7 +25,7 @@ Manifest readManifest(const json::Object &Encoded) {
   Result.Breaches = NotesOf("breaches");
   Result.Unsupported = NotesOf("unsupported");
   Result.Warnings = NotesOf("warnings");
-  for (auto [Position, Kind] : NotesOf("elements"))
+  for (const auto &[Position, Kind] : NotesOf("elements"))
     Result.Elements.push_back(
         {Kind == "condition" ? Element::Type::Condition : Element::Type::Assignment, 0, Position});
   Result.Top = *Encoded.getString("top");

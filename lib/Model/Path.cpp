@@ -29,6 +29,14 @@ PathCondition PathCondition::operator&(Term Part) const {
   return PathCondition(Known);
 }
 
+bool PathCondition::endsWith(Term Part) const {
+  constexpr unsigned Latest = 32;
+  for (PathCondition At = *this; At.Last && At.length() + Latest > length(); At = At.Last->Before)
+    if (At.Last->Part == Part)
+      return true;
+  return false;
+}
+
 PathCondition PathCondition::common(PathCondition A, PathCondition B) {
   while (A != B) {
     PathCondition &Longer = A.length() > B.length() ? A : B;
@@ -67,6 +75,10 @@ Term PathCondition::join(PathCondition Other) {
 }
 
 Term BlockState::reached() const { return mkAnd(Path.term(), Assumed.term()); }
+
+bool BlockState::plainlyExcludes(Term Condition) const {
+  return Path.endsWith(mkNot(Condition)) || Assumed.endsWith(mkNot(Condition));
+}
 
 BlockState BlockState::join(llvm::MutableArrayRef<BlockState> Arrivals,
                             llvm::function_ref<Term(CellMap::Key)> Unassigned) {

@@ -17,6 +17,9 @@ public:
   bool isFalse() const { return term().isFalse(); }
   unsigned length() const;
 
+  /// Whether \p Part is among the latest parts.
+  bool endsWith(Term Part) const;
+
   /// The longest beginning that the two share.
   static PathCondition common(PathCondition A, PathCondition B);
   /// The conjunction of the parts that follow the beginning \p Start.
@@ -64,6 +67,8 @@ struct BlockState {
   CellMap Values;
 
   Term reached() const;
+  /// Whether a recent branch or assumption is the negation of \p Condition.
+  bool plainlyExcludes(Term Condition) const;
 
   /// \p Unassigned gives the value at the start of the block.
   static BlockState join(llvm::MutableArrayRef<BlockState> Arrivals,

@@ -287,12 +287,18 @@ Scalar Translator::translateLoad(const LoadInst &Load) {
     // Reading through a pointer to no object is undefined, and may give anything.
     Term Invalid = mkEqual(Pointer.object(), mkBits(ObjectBits, 0));
     if (APInt Member(PointerBits, 0); As.IsPointer) {
-      // A null link is left out, so that the links that follow it stay known.
+      // Where a test has ruled out the null link, leaving it out keeps the links after it known.
       From->stripAndAccumulateConstantOffsets(Data, Member, /*AllowNonInbounds=*/true);
-      Invalid = mkAnd(Invalid, mkDistinct(Pointer.Bits, mkBits(Member)));
+      Term IsNull =
+          mkAnd(Invalid, mkEqual(mkSub(Pointer.Bits, mkBits(Member)), mkBits(PointerBits, 0)));
+      if (Current.State.plainlyExcludes(IsNull))
+        Invalid = mkAnd(Invalid, mkDistinct(Pointer.Bits, mkBits(Member)));
     }
-    if (!Invalid.isFalse())
+    if (!Invalid.isFalse()) {
       Loaded.Bits = mkIte(Invalid, Current.input(Loaded.Bits.sort(), "invalid"), Loaded.Bits);
+      if (Loaded.Object)
+        Loaded.Object = mkIte(Invalid, mkBits(ObjectBits, 0), Loaded.Object);
+    }
   }
   if (!As.IsPointer && Loaded.Object && pointsTo().cellOf(&Load))
     Lives.expose(regionOf(&Load), {mkBits(PointerBits, 0), Loaded.Object});

@@ -3,6 +3,10 @@
 
 [[noreturn]] void exit(int status);
 
+// The library's variables start as it defines them, also in a program that has its own `getopt`.
+char *optarg;
+int optind = 1, opterr = 1, optopt = '?';
+
 #define DEFINE_ARITHMETIC(type, prefix, least)                                                     \
   type prefix##abs(type value) {                                                                   \
     __vouch_require(value != least, OVERFLOW, "signed overflow");                                  \

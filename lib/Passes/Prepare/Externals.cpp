@@ -132,6 +132,9 @@ private:
         refuseUses(Global, Global);
         T = Type::getInt8Ty(M.getContext());
       }
+      // Arbitrary bytes would be a false alarm here: the library makes it point to strings.
+      if (Global.getName() == "environ" || Global.getName() == "__environ")
+        refuseUses(Global, Global);
       // Code may declare a variable `const` only to keep other files from writing it.
       if (any_of(Global.users(), [&](User *U) {
             return getLoadStorePointerOperand(U) == &Global && isa<StoreInst>(U);
@@ -148,7 +151,8 @@ private:
       if (auto *Phi = dyn_cast_or_null<PHINode>(At))
         At = Phi->getIncomingBlock(U)->getTerminator();
       if (At)
-        Builder(At, Options).unsupported("'" + Global.getName() + "', whose size is not known");
+        Builder(At, Options)
+            .unsupported("'" + Global.getName() + "', whose contents are not known");
       else if (!isa<GlobalValue>(U.getUser()) || Visited.insert(U.getUser()).second)
         refuseUses(*cast<Constant>(U.getUser()), Global);
     }

@@ -37,3 +37,7 @@ void case_division(void) { assert(div(-7, 2).quot == -3 && lldiv(-7, 2).rem == -
 void case_random(void) { srand(1); assert(rand() >= 0); }
 void case_random_varies(void) { assert(rand() != 77); } // fails: assertion
 void case_environment(void) { char c = *getenv("HOME"); } // fails: deref
+extern char *optarg, **environ;
+extern int optind;
+void case_option_variables(void) { assert(!optarg && optind == 1); }
+void case_environ(void) { assert(*environ != (char *)1); } // unknown
